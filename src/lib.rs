@@ -1,0 +1,5 @@
+//! Runs the turn order of a tabletop fight from a rules file.
+
+pub mod dice;
+pub mod limits;
+pub mod source;

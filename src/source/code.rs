@@ -1,0 +1,53 @@
+//! The stable name of each kind of diagnostic.
+
+macro_rules! codes {
+    ($($variant:ident $name:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum Code { $($variant,)* }
+
+        impl Code {
+            pub const ALL: &[Code] = &[$(Code::$variant,)*];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Code::$variant => $name,)* }
+            }
+        }
+    };
+}
+
+codes! {
+    Unreadable "unreadable",
+    Limit "limit",
+    Unclosed "unclosed",
+    CurlyQuote "curly-quote",
+    UnknownKeyword "unknown-keyword",
+    Misplaced "misplaced",
+    Phrase "phrase",
+    ReservedWord "reserved-word",
+    Dice "dice",
+    Heading "heading",
+    LanguageVersion "language-version",
+    UnknownRuleset "unknown-ruleset",
+    UseCycle "use-cycle",
+    DeclaredTwice "declared-twice",
+    NothingToChange "nothing-to-change",
+    Conflict "conflict",
+    UnknownName "unknown-name",
+    WrongType "wrong-type",
+    DiceNotAllowed "dice-not-allowed",
+    Circular "circular",
+    Incomplete "incomplete",
+    MissingDie "missing-die",
+    Unreachable "unreachable",
+    Option "option",
+    Encounter "encounter",
+    Column "column",
+    Command "command",
+    Refused "refused",
+    Roll "roll",
+    Arithmetic "arithmetic",
+    EmptyDeck "empty-deck",
+    Endless "endless",
+    Test "test",
+}

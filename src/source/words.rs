@@ -1,0 +1,68 @@
+//! Matching and wording the names that people type.
+
+/// The form in which names are compared: any case, and space, `-` and `_` alike.
+pub fn key(name: &str) -> String {
+    let mut key = String::with_capacity(name.len());
+    let words = name.split(|c: char| c.is_whitespace() || c == '-' || c == '_');
+    for word in words.filter(|word| !word.is_empty()) {
+        if !key.is_empty() {
+            key.push('_');
+        }
+        key.extend(
+            word.chars().flat_map(char::to_lowercase).map(|c| if c == '’' { '\'' } else { c }),
+        );
+    }
+    key
+}
+
+/// A declared name as it reads in a sentence.
+pub fn spoken(name: &str) -> String {
+    name.replace('_', " ")
+}
+
+/// The known name that `typed` is most likely a slip for.
+pub fn closest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = key(typed);
+    let length = typed.chars().count();
+    let allowed = (length / 3).clamp(1, 4);
+    let near = known.into_iter().filter(|name| name.chars().count().abs_diff(length) <= allowed);
+    near.map(|name| (strsim::osa_distance(&typed, &key(name)), name))
+        .filter(|(distance, _)| *distance <= allowed && *distance < length)
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, name)| name)
+}
+
+pub fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    closest(typed, known).map(|name| format!("Did you mean `{name}`?"))
+}
+
+/// "a, b and c", with `last` in place of "and".
+pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>, last: &str) -> String {
+    let items: Vec<T> = items.into_iter().collect();
+    let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
+    match items.split_last() {
+        None => String::new(),
+        Some((only, [])) => (*only).to_owned(),
+        Some((end, rest)) => format!("{} {last} {end}", rest.join(", ")),
+    }
+}
+
+pub fn plural(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_match_whatever_their_case_and_joins() {
+        assert_eq!(key(" Five-Foot  STEP"), key("five_foot_step"));
+    }
+
+    #[test]
+    fn only_near_names_are_suggested() {
+        assert_eq!(closest("standrad", ["move", "standard"]), Some("standard"));
+        assert_eq!(closest("swim", ["move", "standard"]), None);
+    }
+}
