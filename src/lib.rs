@@ -1,5 +1,8 @@
 //! Runs the turn order of a tabletop fight from a rules file.
 
 pub mod dice;
+pub mod ir;
+pub mod library;
 pub mod limits;
 pub mod source;
+pub mod syntax;

@@ -1,0 +1,246 @@
+//! The checked rules. Names are indices, and everything is plain data.
+
+mod action;
+mod effect;
+mod expression;
+mod operation;
+mod order;
+mod value;
+
+pub use crate::syntax::tree::{
+    BudgetChange, Comparison, Kind, LinkKind, Owner, Paid, Position, Role, Usable,
+};
+pub use action::{Action, Bounds, Budget, Cost, Forbid, Limit};
+pub use effect::{Effect, Lasting, Listener, Whose};
+pub use expression::{
+    Ask, Crowd, EffectTrait, Expression, Fact, Fold, Piece, Query, Row, Table, Template, Trait,
+};
+pub use operation::{Address, Apply, Do, Operation, Routine};
+pub use order::{Card, Deck, Field, Link, Next, Order, Roll, Slot};
+pub use value::{EMPTY, FRACTION, Type, parse_number, parse_yes_no};
+
+use crate::dice::Notation;
+use crate::source::{Span, key};
+use serde::{Deserialize, Serialize};
+
+/// A place in a creature's row of values.
+pub type Cell = usize;
+/// A place in a running rule's own values.
+pub type Local = u8;
+
+/// The locals that every rule starts with.
+pub mod local {
+    use super::Local;
+
+    pub const SELF: Local = 0;
+    pub const ACTOR: Local = 1;
+    pub const TARGET: Local = 2;
+    pub const AMOUNT: Local = 3;
+    pub const ACTION: Local = 4;
+    pub const EFFECT: Local = 5;
+    pub const ARGUMENTS: Local = 6;
+    pub const FREE: Local = ARGUMENTS + super::MOST_ARGUMENTS as Local;
+    /// Never written, so it always holds nobody.
+    pub const NOBODY: Local = 31;
+    pub const COUNT: usize = 32;
+}
+
+pub const MOST_ARGUMENTS: usize = 5;
+
+/// The moments that every ruleset has, as indices into `Rules::moments`.
+pub mod moment {
+    pub const FIGHT_START: usize = 0;
+    pub const FIGHT_END: usize = 1;
+    pub const ROUND_START: usize = 2;
+    pub const ROUND_END: usize = 3;
+    pub const TURN_START: usize = 4;
+    pub const TURN_END: usize = 5;
+    pub const CHANCE_START: usize = 6;
+    pub const CHANCE_END: usize = 7;
+    pub const BEFORE_ACTION: usize = 8;
+    pub const AFTER_ACTION: usize = 9;
+    pub const JOINS: usize = 10;
+    pub const LEAVES: usize = 11;
+    pub const SUSPENDS: usize = 12;
+    pub const RESUMES: usize = 13;
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Rules {
+    /// The base, then each house rule.
+    pub layers: Vec<Layer>,
+    pub options: Vec<Setting>,
+    /// A new creature's row.
+    pub blank: Vec<i64>,
+    pub stats: Vec<Stat>,
+    pub word_lists: Vec<Vec<String>>,
+    pub texts: Vec<String>,
+    pub dice: Vec<Notation>,
+    pub decks: Vec<Deck>,
+    pub rolls: Vec<Roll>,
+    pub slots: Vec<Slot>,
+    pub order: Order,
+    pub declarations: Vec<Declaration>,
+    pub budgets: Vec<Budget>,
+    /// Budgets, types, actions and commands.
+    pub actions: Vec<Action>,
+    /// Every name that an action can answer to: its own, its types' and its tags.
+    pub kinds: Vec<String>,
+    /// Effects and durations. The first is the plain label.
+    pub effects: Vec<Effect>,
+    /// Every name that an effect can answer to. Each has one bit, from the start of a row.
+    pub marks: Vec<String>,
+    pub restrictions: Bounds,
+    pub moments: Vec<Moment>,
+    pub operations: Vec<Operation>,
+    /// The step that each operation came from.
+    pub spans: Vec<Span>,
+    pub routines: Vec<Routine>,
+    pub entries: Entries,
+    pub has_rounds: bool,
+    pub outline: Vec<Outline>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Layer {
+    pub id: String,
+    pub role: Role,
+    pub title: String,
+    pub about: String,
+    pub span: Span,
+}
+
+/// An item as the merge left it, less the clauses that the options switch off.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Outline {
+    pub kind: Kind,
+    pub name: String,
+    pub description: String,
+    pub span: Span,
+    pub clauses: Vec<Span>,
+}
+
+/// Where the engine starts the routines that no rule calls.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Entries {
+    pub fight: Address,
+    pub end_fight: Address,
+    pub end_turn: Address,
+    pub action: Address,
+    pub offers: Address,
+    pub join: Address,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Setting {
+    pub name: String,
+    pub description: String,
+    pub value_type: Type,
+    pub default: i64,
+    pub value: i64,
+}
+
+/// A stat, a variable, a counter or a declaration.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Stat {
+    pub name: String,
+    pub description: String,
+    pub aliases: Vec<String>,
+    pub kind: Kind,
+    pub value_type: Type,
+    pub cell: Cell,
+    /// Worked out on joining. A constant default is in `Rules::blank`.
+    pub default: Option<Expression>,
+    /// Summed whenever the cell is empty.
+    pub modifiers: Vec<Part>,
+    pub changes: Option<usize>,
+    pub quiet: bool,
+    pub usage: Usage,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Usage {
+    Never,
+    /// Read only by rules that the options switch off.
+    Dormant,
+    Read,
+}
+
+/// A clause that holds only while its condition does.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct When<T> {
+    pub condition: Expression,
+    pub value: T,
+    pub span: Span,
+}
+
+/// A named modifier, or named dice.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Part {
+    pub name: String,
+    pub value: Expression,
+    /// The stat that is the whole of it, whose own modifiers explain it.
+    pub stat: Option<usize>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Parameter {
+    pub name: String,
+    pub value_type: Type,
+    pub default: Option<Expression>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Declaration {
+    pub stat: usize,
+    pub only: Expression,
+    pub numbers: Vec<When<usize>>,
+    pub answers: Vec<When<Expression>>,
+    /// Whether a new plan waits for the next time that plans are asked for.
+    pub timed: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Moment {
+    /// As it reads after "until", with `{}` for whose it is.
+    pub wording: String,
+    /// None if no rule listens.
+    pub routine: Option<Address>,
+}
+
+impl Rules {
+    /// The ids of the layers, as a `RULES` string.
+    pub fn id(&self) -> String {
+        self.layers.iter().map(|layer| layer.id.as_str()).collect::<Vec<_>>().join("+")
+    }
+
+    pub fn stat_named(&self, name: &str) -> Option<usize> {
+        let name = key(name);
+        let exact = self.stats.iter().position(|stat| stat.name == name);
+        exact.or_else(|| self.stats.iter().position(|stat| stat.aliases.contains(&name)))
+    }
+
+    pub fn effect_named(&self, name: &str) -> Option<usize> {
+        let name = key(name);
+        let called = |it: &Effect| it.name == name || it.aliases.contains(&name);
+        self.effects.iter().position(|effect| !effect.is_duration && called(effect))
+    }
+
+    /// A unit may be typed in the singular: `round` is `rounds`.
+    pub fn duration_named(&self, name: &str) -> Option<usize> {
+        let name = key(name);
+        let called = |it: &Effect| it.name.trim_end_matches('s') == name.trim_end_matches('s');
+        self.effects.iter().position(|effect| effect.is_duration && called(effect))
+    }
+
+    /// An action or command comes before a type or budget of the same name.
+    pub fn action_named(&self, name: &str) -> Option<usize> {
+        let name = key(name);
+        self.actions.iter().rposition(|action| action.name == name)
+    }
+
+    pub fn routine_at(&self, address: Address) -> Option<&Routine> {
+        self.routines.iter().rfind(|routine| routine.start <= address)
+    }
+}

@@ -1,0 +1,177 @@
+use super::{BudgetChange, Crowd, Expression, Lasting, Local, Paid, Position, Template};
+use crate::source::Span;
+use serde::{Deserialize, Serialize};
+
+/// An index into `Rules::operations`.
+pub type Address = usize;
+
+/// A run of operations that can be called.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Routine {
+    /// Such as "trigger alarm". Empty for the engine's own.
+    pub name: String,
+    pub span: Span,
+    pub start: Address,
+}
+
+/// One thing for the engine to do. A `Local` holds the creature that it is done to or by;
+/// where that may be everyone, it holds nobody.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Operation {
+    Return,
+    Jump(Address),
+    /// Jumps back in a loop that has no end, once anyone is standing.
+    Loop(Address),
+    Unless(Expression, Address),
+    Call {
+        routine: Address,
+        me: Local,
+        actor: Local,
+    },
+    Let(Local, Expression),
+    Set {
+        who: Expression,
+        stat: usize,
+        value: Expression,
+    },
+    SetEffectValue {
+        effect: Expression,
+        index: usize,
+        value: Expression,
+    },
+    /// Moves `each` on to the next of a crowd.
+    NextOf {
+        crowd: Crowd,
+        of: Local,
+        each: Local,
+        done: Address,
+    },
+    Say(Template),
+    Refuse(Template),
+
+    BeginRound(Option<i64>),
+    /// Ticks the timers whose count or creature did not come up this round.
+    Lapse,
+    EndFight,
+    CloseFight,
+    BeginTurn {
+        who: Local,
+        skip: Address,
+    },
+    EndTurn {
+        who: Local,
+        skip: Address,
+    },
+    SuspendTurn(Local),
+    ResumeTurn(Local),
+    OpenChance {
+        who: Local,
+        skip: Address,
+    },
+    /// Waits until the chance is over, and closes it.
+    AwaitChance,
+    EndChance(Local),
+    SetCount(Option<Local>),
+
+    Timers {
+        moment: usize,
+        subject: Local,
+    },
+    EffectRules {
+        moment: usize,
+        subject: Local,
+    },
+    Announce {
+        moment: usize,
+        subject: Local,
+        arguments: Vec<Expression>,
+    },
+
+    Declare {
+        declaration: usize,
+        who: Local,
+    },
+    Roll {
+        roll: usize,
+        who: Local,
+    },
+    Shuffle(usize),
+    ReturnCard {
+        deck: usize,
+        who: Local,
+    },
+
+    NextSlot {
+        each: Local,
+        filter: Expression,
+        done: Address,
+    },
+    RemakeOrder,
+    /// Gives one creature its slots afresh.
+    RemakeSlots(Local),
+    ResetOrder,
+    CloseOrder,
+    Place(Local, Position<Expression>),
+    AddSlot(Local, Position<Expression>),
+    Swap(Local, Expression),
+    SkipTurn(Local),
+    DropSlot(Local),
+    ReturnSlot,
+
+    /// Refills budgets whose amount is fixed: the cell of each, and its amount.
+    RefillFixed(Local, Vec<(usize, i64)>),
+    /// Refills a budget of fixed amount for those who have touched it.
+    RefillTouched(usize),
+    Budget {
+        change: BudgetChange,
+        who: Local,
+        budget: usize,
+        amount: Expression,
+    },
+
+    Do(Box<Do>),
+    Offer {
+        who: Local,
+        kind: usize,
+        paid: Paid<usize>,
+        target: Local,
+    },
+    /// Waits until every offer that was provoked is taken or declined.
+    AwaitOffers,
+    AnnounceAction {
+        before: bool,
+    },
+    PerformAction,
+    FinishAction,
+    CancelAction,
+
+    Apply(Box<Apply>),
+    Clear {
+        who: Expression,
+        mark: usize,
+    },
+    EndEffect(Local),
+    /// Returns if the effect has ended since its rule was called for.
+    RequireEffect,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Do {
+    pub who: Local,
+    pub action: Expression,
+    /// None takes the parameter's default.
+    pub arguments: Vec<Option<Expression>>,
+    pub target: Option<Expression>,
+    pub paid: Paid<usize>,
+    /// Whether a refusal refuses the whole command, or only skips this step.
+    pub strict: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Apply {
+    pub effect: usize,
+    pub arguments: Vec<Option<Expression>>,
+    pub bearer: Expression,
+    pub source: Expression,
+    pub lasts: Vec<Lasting>,
+}

@@ -1,0 +1,123 @@
+//! Rolls, decks, slots and the order that they make.
+
+use super::{Cell, Expression, LinkKind, Owner, Part, When};
+use crate::source::Span;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Roll {
+    pub name: String,
+    pub only: Expression,
+    pub shared: Vec<When<Owner>>,
+    pub dice: Vec<Part>,
+    /// How many cards, and from which deck. The best is kept.
+    pub draws: Vec<When<(Expression, usize)>>,
+    pub modifiers: Vec<Part>,
+    pub modifiers_shared: Expression,
+    /// Advantage is 1, and disadvantage -1.
+    pub edges: Vec<When<(String, i64)>>,
+    pub redo_while: Expression,
+    pub may_redo: Expression,
+    pub answers: Vec<When<Expression>>,
+    pub secret: Expression,
+    pub quiet: bool,
+    pub total: Cell,
+    /// Holds the creature, group or side whose dice these were.
+    pub roller: Cell,
+    /// Only the parts that some rule reads are kept.
+    pub fields: Vec<(Field, Cell)>,
+    pub rolled: Option<usize>,
+    /// Whether the order is made from it.
+    pub makes_order: bool,
+    /// Whether it is made for everyone at the start of the fight or of a round.
+    pub standing: bool,
+    /// The dice, if they are the same for everyone.
+    pub fixed_dice: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Field {
+    Natural,
+    Bonus,
+    Highest,
+    Lowest,
+    Suit,
+    Edge,
+    /// The highest kept die with this many faces.
+    Die(u32),
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Deck {
+    pub name: String,
+    pub cards: Vec<Card>,
+    pub reshuffles: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Card {
+    pub name: String,
+    pub value: i64,
+    /// From 1 for the lowest suit, or 0 for none.
+    pub suit: i64,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Slot {
+    pub name: String,
+    pub count: Option<Expression>,
+    pub only: Expression,
+    pub copies: Expression,
+    pub held: Vec<When<Owner>>,
+    /// Which members may take a side's slot.
+    pub among: Expression,
+    pub taken: Expression,
+    pub label: Option<String>,
+    pub loses_ties: bool,
+    /// The roll behind its count. Those who share it are one party to a tie.
+    pub roll: Option<usize>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Order {
+    pub name: String,
+    pub lowest_first: bool,
+    pub ranks: Vec<Link>,
+    pub ties: Vec<Link>,
+    pub live: bool,
+    pub next: Next,
+    pub answers: Vec<When<Expression>>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Link {
+    pub name: String,
+    pub kind: LinkKind<Expression>,
+    /// Whether it throws dice, and so is thrown once for each roller.
+    pub throws: bool,
+    pub until_settled: bool,
+    pub first_place_only: bool,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub enum Next {
+    #[default]
+    Listed,
+    Drawn,
+    Free {
+        among: Expression,
+    },
+    Named {
+        by: Expression,
+        among: Expression,
+    },
+}
+
+impl Link {
+    /// Whether no tie is left after it.
+    pub fn settles(&self) -> bool {
+        let compares = matches!(self.kind, LinkKind::Higher(_) | LinkKind::Lower(_));
+        (self.until_settled || !compares) && !self.first_place_only
+    }
+}

@@ -1,0 +1,173 @@
+//! Every value is one 64-bit number. Its type says how to read and write it.
+
+use super::Rules;
+use crate::source::{did_you_mean, key, list};
+use serde::{Deserialize, Serialize};
+
+/// A cell that nobody filled in. It reads as 0.
+pub const EMPTY: i64 = i64::MIN;
+/// A fraction is held in 120ths, which is exact for halves to sixths and for eighths.
+pub const FRACTION: i64 = 120;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Type {
+    Number,
+    /// A number that is never written with a sign, so `+2` is a slip.
+    Score,
+    Fraction,
+    YesNo,
+    /// A yes or no that a command sets by its name alone.
+    Flag,
+    /// An index into the texts, where 0 is no text.
+    Text,
+    /// An index into the dice, where 0 is no dice.
+    Dice,
+    /// A creature, group or side, where 0 is nobody.
+    Creature,
+    /// One more than an index into the actions.
+    Action,
+    /// An effect in play, and which effect it is if that is known.
+    Effect(Option<usize>),
+    /// An index into the slot rules.
+    Slot,
+    /// One bit for each word of the list.
+    Words {
+        list: usize,
+        several: bool,
+    },
+    /// The type of a value that could not be checked. It fits anywhere.
+    Unknown,
+}
+
+impl Type {
+    pub fn is_number(self) -> bool {
+        matches!(self, Self::Number | Self::Score)
+    }
+
+    pub fn is_yes_no(self) -> bool {
+        matches!(self, Self::YesNo | Self::Flag)
+    }
+}
+
+/// Reads `12`, `+2`, `−1` or `2.0`.
+pub fn parse_number(text: &str) -> Option<i64> {
+    let text = text.trim().replace(['−', '–', '—', '‑'], "-").replace("- ", "-").replace("+ ", "+");
+    match text.split_once(['.', ',']) {
+        // Three zeros may be thousands.
+        Some((whole, zeros)) if zeros.len() != 3 && zeros.bytes().all(|it| it == b'0') => whole,
+        _ => &text,
+    }
+    .parse()
+    .ok()
+    .filter(|number| *number != EMPTY)
+}
+
+pub fn parse_yes_no(text: &str) -> Option<bool> {
+    match text.trim().to_lowercase().as_str() {
+        "yes" | "y" | "true" | "t" | "x" | "1" | "1.0" | "on" | "✓" | "✔" | "☑" => Some(true),
+        "no" | "n" | "false" | "f" | "0" | "0.0" | "off" | "-" | "☐" => Some(false),
+        _ => None,
+    }
+}
+
+fn parse_fraction(text: &str) -> Option<i64> {
+    let text = text.replace('½', ".5").replace(',', ".");
+    let scaled = match text.split_once('/') {
+        Some((top, bottom)) => {
+            parse_number(top)? as f64 * FRACTION as f64 / parse_number(bottom)? as f64
+        }
+        None => text.trim().parse::<f64>().ok()? * FRACTION as f64,
+    };
+    (scaled.abs() < 1e12).then(|| scaled.round() as i64)
+}
+
+impl Rules {
+    /// Reads a number, a fraction, a yes or no, or words. The error is the cause.
+    pub fn parse_value(&self, value_type: Type, text: &str) -> Result<i64, String> {
+        let text = text.trim();
+        let value = match value_type {
+            Type::Score if text.starts_with(['+', '-', '−', '–']) => {
+                return Err(format!("`{text}` is a modifier, and this needs the score itself"));
+            }
+            Type::Number | Type::Score => parse_number(text),
+            Type::Fraction => parse_fraction(text),
+            Type::YesNo | Type::Flag => parse_yes_no(text).map(i64::from),
+            Type::Words { list, several } => return self.parse_words(list, several, text),
+            _ => None,
+        };
+        value.ok_or_else(|| format!("`{text}` is not {}", self.describe(value_type)))
+    }
+
+    fn parse_words(&self, index: usize, several: bool, text: &str) -> Result<i64, String> {
+        let words = &self.word_lists[index];
+        let parts: Vec<&str> =
+            if several { text.split(['+', ',', ';']).collect() } else { vec![text] };
+        parts.into_iter().try_fold(0, |set, part| {
+            let typed = key(part);
+            let mut starting = (0..words.len()).filter(|at| words[*at].starts_with(&typed));
+            let only = starting.next().filter(|_| !typed.is_empty() && starting.next().is_none());
+            let found = words.iter().position(|word| *word == typed).or(only);
+            found.map(|at| set | 1 << at).ok_or_else(|| {
+                let cause = format!("`{}` is not {}", part.trim(), list(words, "or"));
+                match did_you_mean(part, words.iter().map(String::as_str)) {
+                    Some(guess) => format!("{cause}. {}", guess.trim_end_matches('?')),
+                    None => cause,
+                }
+            })
+        })
+    }
+
+    /// The words in a set.
+    pub fn words(&self, list: usize, set: i64) -> Vec<&str> {
+        let words = self.word_lists[list].iter().enumerate();
+        words.filter(|(at, _)| set >> at & 1 == 1).map(|(_, word)| word.as_str()).collect()
+    }
+
+    /// A type, as it reads after "is".
+    pub fn describe(&self, value_type: Type) -> String {
+        match value_type {
+            Type::Number | Type::Score => "a whole number",
+            Type::Fraction => "a number or fraction",
+            Type::YesNo | Type::Flag => "yes or no",
+            Type::Text => "text",
+            Type::Dice => "dice",
+            Type::Creature => "a creature",
+            Type::Action => "an action",
+            Type::Effect(_) => "an effect",
+            Type::Slot => "a slot",
+            Type::Unknown => "a value",
+            Type::Words { list: index, several } => {
+                let words = &self.word_lists[index];
+                let (number, join) = if several { ("some", "and") } else { ("one", "or") };
+                return format!("{number} of {}", list(words, join));
+            }
+        }
+        .to_owned()
+    }
+
+    /// Writes a value that needs nothing from a fight.
+    pub fn write_value(&self, value_type: Type, value: i64) -> String {
+        match value_type {
+            _ if value == EMPTY => String::new(),
+            Type::YesNo | Type::Flag => if value == 0 { "no" } else { "yes" }.to_owned(),
+            Type::Words { list, .. } => self.words(list, value).join("+"),
+            Type::Fraction => {
+                let whole = |bottom: &i64| value % (FRACTION / bottom) == 0;
+                match (1..=FRACTION).filter(|bottom| FRACTION % bottom == 0).find(whole) {
+                    Some(bottom @ 2..) => format!("{}/{bottom}", value / (FRACTION / bottom)),
+                    _ => (value / FRACTION).to_string(),
+                }
+            }
+            Type::Action => {
+                let action = usize::try_from(value - 1).ok().and_then(|at| self.actions.get(at));
+                action.map_or("nothing", |action| &action.name).to_owned()
+            }
+            Type::Slot => self.slots.get(value as usize).map_or("", |slot| &slot.name).to_owned(),
+            Type::Text => self.texts.get(value as usize).cloned().unwrap_or_default(),
+            Type::Dice => {
+                self.dice.get(value as usize).map(|it| it.to_string()).unwrap_or_default()
+            }
+            _ => value.to_string(),
+        }
+    }
+}

@@ -1,0 +1,279 @@
+//! Builds the clauses of an item, each with the key by which house rules change it.
+
+use super::layout::{self, Entry, Text};
+use super::node::{self, Node, Parsed, Rule};
+use super::phrase::{self, Phrase, Setting};
+use super::step::{Block, Reader, condition, finished};
+use super::tree::{
+    Clause, Form, Key, Kind, Link, LinkKind, List, Mark, Name, Named, Next, Owner, Rank, RowKey,
+    Step, Template, Usable, Value,
+};
+use crate::source::{Span, key};
+
+/// An item's clauses and steps so far.
+pub struct Body {
+    pub kind: Kind,
+    pub clauses: Vec<Clause>,
+    pub steps: Vec<Step>,
+    pub steps_span: Option<Span>,
+}
+
+impl Body {
+    pub fn add(&mut self, word: &'static str, form: Form, span: Span) {
+        let key = Key { word, name: String::new() };
+        self.clauses.push(Clause { key, form, condition: None, span });
+    }
+
+    fn cover(&mut self, steps: Span) {
+        self.steps_span = Some(self.steps_span.map_or(steps, |earlier| earlier.to(steps)));
+    }
+}
+
+impl Reader {
+    pub fn block(&mut self, entries: &[Entry], body: &mut Body) {
+        for statement in layout::statements(entries) {
+            let (text, block) = (statement.head, statement.block.as_deref());
+            let takes_steps = phrase::WITH_STEPS.contains(&body.kind);
+            let read = if takes_steps && phrase::find(phrase::STEPS, text).is_some() {
+                body.cover(statement.span);
+                self.step(text, block, &mut body.steps)
+            } else {
+                self.clauses(text, block, false, body)
+            };
+            self.errors.extend(read.err());
+        }
+    }
+
+    /// Reads clauses that are joined by commas. On an item's first line, the block is the item's.
+    pub fn clauses(
+        &mut self,
+        mut text: Text,
+        block: Block,
+        first_line: bool,
+        body: &mut Body,
+    ) -> Parsed<()> {
+        loop {
+            let phrase = phrase_for(text, body.kind, first_line)?;
+            let (node, rest) = node::read(phrase.rule, text, phrase.example)?;
+            let (condition, rest) = condition(rest, phrase.example)?;
+            let (reason, rest) = reason(&node, rest, phrase.example)?;
+            let span = text.up_to(text.text.len() - rest.text.len());
+            let span = span.up_to(span.text.trim_end().len()).span;
+            let (key, mut form) = build(&node, phrase.word(), body.kind, reason)?;
+            let has_rules = matches!(body.kind, Kind::Effect | Kind::Duration);
+            let opens_steps = rest.text.starts_with(':') || block.is_some() && !first_line;
+            if let Form::Occasion(_, steps) = &mut form
+                && (has_rules || body.kind == Kind::Trigger && opens_steps)
+            {
+                let read = self.body(rest, block, "at start of own turn: say \"{self} wakes\"")?;
+                let last = read.last().map_or(span, |step| step.span).to(text.span);
+                let span = if has_rules { span.to(last) } else { span };
+                if has_rules {
+                    *steps = read;
+                } else {
+                    body.steps.extend(read);
+                    body.cover(rest.span.to(last));
+                }
+                body.clauses.push(Clause { key, form, condition, span });
+                return Ok(());
+            }
+            body.clauses.push(Clause { key, form, condition, span });
+            match (rest.strip(','), block) {
+                (Some(more), _) => text = more,
+                (None, Some(block)) if first_line && rest.is_empty() => {
+                    self.block(block, body);
+                    return Ok(());
+                }
+                (None, _) => return finished(rest, block, phrase.example),
+            }
+        }
+    }
+}
+
+fn phrase_for(text: Text, kind: Kind, first_line: bool) -> Parsed<&'static Phrase> {
+    let clause = phrase::find(phrase::CLAUSES, text).filter(|it| it.within.contains(&kind));
+    let is_row = kind == Kind::Table && !first_line;
+    match clause {
+        Some(clause) if !is_row || !text.after_word().text.starts_with([':', ',']) => Ok(clause),
+        _ if is_row => Ok(&phrase::ROW),
+        _ => Err(phrase::unknown(text, Setting::Item(kind))),
+    }
+}
+
+fn reason<'a>(node: &Node, text: Text<'a>, example: &str) -> Parsed<(Option<Template>, Text<'a>)> {
+    if !matches!(node.rule(), Rule::forbid | Rule::limit) || !text.starts_with_word("because") {
+        return Ok((None, text));
+    }
+    let (reason, rest) = node::read(Rule::reason, text, example)?;
+    Ok((Some(reason.template()?), rest))
+}
+
+fn build(
+    node: &Node,
+    word: &'static str,
+    kind: Kind,
+    why: Option<Template>,
+) -> Parsed<(Key, Form)> {
+    let whole = |skipped: Rule| {
+        let parts = node.children().skip(1).filter(|part| part.rule() != skipped);
+        key(&parts.map(|part| part.source().text).collect::<Vec<_>>().join(" "))
+    };
+    let (word, name) = match node.rule() {
+        Rule::occasion if matches!(kind, Kind::Effect | Kind::Duration) => (word, whole(Rule::EOI)),
+        Rule::occasion => ("at", String::new()),
+        Rule::direction => ("first", String::new()),
+        Rule::modifiers_shared => ("sharing", String::new()),
+        Rule::only if node.has(Rule::for_) => (word, "for".to_owned()),
+        Rule::row => ("row", key(node.source().text.split(':').next().unwrap_or_default())),
+        Rule::costs => (word, node.amount_of()?.1.text),
+        Rule::tagged | Rule::also_called | Rule::counts_as | Rule::requires => {
+            (word, whole(Rule::text))
+        }
+        Rule::forbid => (word, whole(Rule::exceptions)),
+        Rule::limit => (word, key(node.get(Rule::names)?.source().text)),
+        Rule::modifier | Rule::dice | Rule::edge | Rule::link | Rule::answer | Rule::card => {
+            (word, node.name().unwrap_or_default().text)
+        }
+        Rule::number_sets => (word, node.name()?.text),
+        _ => (word, String::new()),
+    };
+    Ok((Key { word, name }, form(node, why)?))
+}
+
+fn form(node: &Node, reason: Option<Template>) -> Parsed<Form> {
+    let value = |value: Value| node.expression().map(|it| Form::Value(value, it));
+    let named = |named: Named| node.expression().map(|it| Form::Named(named, it));
+    let owners = [(Rule::group_, Owner::Group), (Rule::side_, Owner::Side)];
+    Ok(match node.rule() {
+        Rule::removal => Form::Remove(node.get(Rule::word)?.as_name(), node.name().ok()),
+        Rule::occasion => Form::Occasion(node.as_occasion()?, Vec::new()),
+        Rule::refills | Rule::remade => {
+            Form::Occasion(node.get(Rule::occasion)?.as_occasion()?, Vec::new())
+        }
+        Rule::modifier => named(Named::Modifier)?,
+        Rule::dice => named(Named::Dice)?,
+        Rule::answer => named(Named::Answer)?,
+        Rule::by => value(Value::By)?,
+        Rule::redo => value(Value::RedoWhile)?,
+        Rule::may_redo => value(Value::MayRedo)?,
+        Rule::count => value(Value::Count)?,
+        Rule::copies => value(Value::Copies)?,
+        Rule::among => value(Value::Among)?,
+        Rule::asked => value(Value::AskedOf)?,
+        Rule::also_called => {
+            Form::List(List::AlsoCalled, node.all(Rule::alias).map(|it| it.as_name()).collect())
+        }
+        Rule::suits => Form::List(List::Suits, node.names()),
+        Rule::tagged => Form::List(List::Tagged, node.names()),
+        Rule::trades => Form::List(List::TradesFor, node.names()),
+        Rule::counts_as => Form::List(List::CountsAs, node.names()),
+        Rule::only if node.has(Rule::for_) => Form::List(List::OnlyFor, node.names()),
+        Rule::runs => Form::List(List::Runs, vec![node.name()?]),
+        Rule::number_sets => Form::List(List::NumberSets, vec![node.name()?]),
+        Rule::row => {
+            let keys = node.all(Rule::row_key).map(|it| row_key(&it)).collect::<Parsed<_>>()?;
+            Form::Row(keys, node.expression()?)
+        }
+        Rule::ranks => Form::Ranks(node.all(Rule::rank_run).map(rank).collect::<Parsed<_>>()?),
+        Rule::card => Form::Card {
+            value: node.get(Rule::signed)?.as_number()?,
+            copies: node.expression_in(Rule::how_often)?,
+        },
+        Rule::draw => Form::Draw(node.expression()?, node.name()?),
+        Rule::shared => Form::Shared(node.which(&owners).unwrap_or(Owner::Creature)),
+        Rule::held => Form::Held(node.which(&owners).unwrap_or(Owner::Nobody)),
+        Rule::labelled => Form::Labelled(node.text()?),
+        Rule::link => Form::Link(link(node)?),
+        Rule::next => Form::Next(next(node)?),
+        Rule::costs => node.amount_of().map(|(amount, name)| Form::Costs(amount, name))?,
+        Rule::usable => Form::Usable(node.which(&[
+            (Rule::own_, Usable::OwnTurn),
+            (Rule::off_, Usable::OffTurn),
+            (Rule::any_, Usable::AnyTime),
+            (Rule::offered_, Usable::WhenOffered),
+        ])?),
+        Rule::requires => Form::Requires(node.expression()?, node.template()?),
+        Rule::lasts => Form::Lasts(node.lastings()?),
+        Rule::forbid => Form::Forbid {
+            kinds: node.has(Rule::names).then(|| node.names()),
+            except: node.find(Rule::exceptions).map(|it| it.names()).unwrap_or_default(),
+            reason,
+        },
+        Rule::limit => Form::Limit { budgets: node.names(), most: node.expression()?, reason },
+        _ => Form::Mark(mark(node)?),
+    })
+}
+
+fn mark(node: &Node) -> Parsed<Mark> {
+    node.which(&[
+        (Rule::advantage_, Mark::Advantage),
+        (Rule::carries_, Mark::CarriesOver),
+        (Rule::disadvantage_, Mark::Disadvantage),
+        (Rule::each_, Mark::EachTarget),
+        (Rule::given_, Mark::Given),
+        (Rule::highest_, Mark::HighestFirst),
+        (Rule::live_, Mark::Live),
+        (Rule::loses_, Mark::LosesTies),
+        (Rule::lowest_, Mark::LowestFirst),
+        (Rule::modifiers_, Mark::ModifiersShared),
+        (Rule::only_, Mark::Only),
+        (Rule::out_, Mark::Out),
+        (Rule::quiet_, Mark::Quiet),
+        (Rule::reshuffles_, Mark::Reshuffles),
+        (Rule::secret_, Mark::Secret),
+        (Rule::taken_, Mark::Taken),
+    ])
+}
+
+/// One number, or two with `to` between them.
+fn range(node: &Node) -> Parsed<Option<(i64, i64)>> {
+    let ends = node.all(Rule::signed).map(|end| end.as_number()).collect::<Parsed<Vec<i64>>>()?;
+    Ok(ends.iter().min().copied().zip(ends.iter().max().copied()))
+}
+
+fn row_key(node: &Node) -> Parsed<RowKey> {
+    Ok(match range(node)? {
+        Some((least, _)) if node.has(Rule::more_) => RowKey::Range(least, i64::MAX, node.span()),
+        Some((_, most)) if node.has(Rule::less_) => RowKey::Range(i64::MIN, most, node.span()),
+        Some((least, most)) => RowKey::Range(least, most, node.span()),
+        None => node.name().map_or(RowKey::Otherwise, RowKey::Word),
+    })
+}
+
+fn rank(node: Node) -> Parsed<Rank> {
+    Ok(match range(&node)? {
+        Some((least, most)) => Rank::Run(least, most),
+        None => Rank::Word(node.name()?),
+    })
+}
+
+fn link(node: &Node) -> Parsed<Link> {
+    let kind = match node.optional_expression()? {
+        Some(value) if node.has(Rule::higher_) => LinkKind::Higher(value),
+        Some(value) => LinkKind::Lower(value),
+        None => node.which(&[
+            (Rule::chance_, LinkKind::Chance),
+            (Rule::chosen_, LinkKind::Chosen),
+            (Rule::together_, LinkKind::Together),
+            (Rule::listed_, LinkKind::Listed),
+        ])?,
+    };
+    let before: Option<Name> = node.find(Rule::ahead_of).map(|it| it.name()).transpose()?;
+    Ok(Link {
+        is_rank: node.has(Rule::rank_),
+        kind,
+        until_settled: node.has(Rule::settled_),
+        first_place_only: node.has(Rule::place_),
+        before,
+    })
+}
+
+fn next(node: &Node) -> Parsed<Next> {
+    let among = node.expression_in(Rule::among)?;
+    node.which(&[
+        (Rule::listed_, Next::Listed),
+        (Rule::drawn_, Next::Drawn),
+        (Rule::free_, Next::Free { among: among.clone() }),
+        (Rule::named_, Next::Named { by: node.expression_in(Rule::by)?, among }),
+    ])
+}

@@ -1,0 +1,167 @@
+//! Builds expressions and text templates.
+
+use super::node::{self, Node, Parsed, Rule};
+use super::tree::{
+    Arguments, Comparison, Expression, ExpressionKind as Kind, Name, Operator, Piece, Template,
+};
+use crate::dice::{self, Arithmetic};
+use crate::source::{Code, Diagnostic};
+use std::iter::Peekable;
+
+type Parts<'a> = Peekable<std::vec::IntoIter<Node<'a>>>;
+
+const COMPARES: u8 = 3;
+const SIGNS: u8 = 6;
+
+fn operator(rule: Rule) -> Option<(Operator, u8)> {
+    let compare = |comparison: Comparison| (Operator::Compare(comparison), COMPARES);
+    Some(match rule {
+        Rule::or_ => (Operator::Or, 1),
+        Rule::and_ => (Operator::And, 2),
+        Rule::equal => compare(Comparison::Equal),
+        Rule::unequal => compare(Comparison::Unequal),
+        Rule::below => compare(Comparison::Below),
+        Rule::at_or_below => compare(Comparison::AtOrBelow),
+        Rule::above => compare(Comparison::Above),
+        Rule::at_or_above => compare(Comparison::AtOrAbove),
+        Rule::plus => (Operator::Arithmetic(Arithmetic::Add), 4),
+        Rule::minus => (Operator::Arithmetic(Arithmetic::Subtract), 4),
+        Rule::times => (Operator::Arithmetic(Arithmetic::Multiply), 5),
+        Rule::divide => (Operator::Arithmetic(Arithmetic::Divide), 5),
+        _ => return None,
+    })
+}
+
+impl Node<'_> {
+    /// Builds an `expression` or a `path`.
+    pub fn as_expression(&self) -> Parsed<Expression> {
+        self.binary(&mut self.children().collect::<Vec<_>>().into_iter().peekable(), 0)
+    }
+
+    pub fn expression(&self) -> Parsed<Expression> {
+        self.get(Rule::expression)?.as_expression()
+    }
+
+    pub fn expressions(&self) -> Parsed<Vec<Expression>> {
+        self.all(Rule::expression).map(|node| node.as_expression()).collect()
+    }
+
+    pub fn optional_expression(&self) -> Parsed<Option<Expression>> {
+        self.find(Rule::expression).map(|node| node.as_expression()).transpose()
+    }
+
+    /// The expression in an optional part.
+    pub fn expression_in(&self, part: Rule) -> Parsed<Option<Expression>> {
+        self.find(part).map(|node| node.expression()).transpose()
+    }
+
+    /// Builds `if C` or `unless C`.
+    pub fn as_condition(&self) -> Parsed<Expression> {
+        let test = self.expression()?;
+        Ok(if self.has(Rule::unless_) {
+            Expression::new(Kind::Not(test), self.span())
+        } else {
+            test
+        })
+    }
+
+    pub fn arguments(&self) -> Parsed<Vec<Expression>> {
+        let Some(arguments) = self.find(Rule::arguments) else { return Ok(Vec::new()) };
+        match arguments.find(Rule::filter).or_else(|| arguments.find(Rule::measure)) {
+            Some(extra) => Err(node::unexpected(extra.source(), "name(first, second)")),
+            None => arguments.expressions(),
+        }
+    }
+
+    /// Builds the `2 points` or `points` of a phrase.
+    pub fn amount_of(&self) -> Parsed<(Option<Expression>, Name)> {
+        let part = self.get(Rule::amount_of)?;
+        Ok((part.optional_expression()?, part.name()?))
+    }
+
+    fn binary(&self, parts: &mut Parts, weakest: u8) -> Parsed<Expression> {
+        let mut left = self.operand(parts)?;
+        while let Some((operator, strength)) = parts.peek().and_then(|part| operator(part.rule())) {
+            if strength < weakest {
+                break;
+            }
+            parts.next();
+            let right = self.binary(parts, strength + 1)?;
+            let span = left.span.to(right.span);
+            left = Expression::new(Kind::Binary(left, operator, right), span);
+        }
+        Ok(left)
+    }
+
+    fn operand(&self, parts: &mut Parts) -> Parsed<Expression> {
+        let part = parts.next().ok_or_else(|| self.incomplete())?;
+        let mut span = part.span();
+        let kind = match part.rule() {
+            Rule::not_ | Rule::negative => {
+                let not = part.rule() == Rule::not_;
+                let inner = self.binary(parts, if not { COMPARES } else { SIGNS })?;
+                span = span.to(inner.span);
+                if not { Kind::Not(inner) } else { Kind::Negative(inner) }
+            }
+            Rule::expression => *part.as_expression()?.kind,
+            _ => part.atom()?,
+        };
+        let mut value = Expression::new(kind, span);
+        while let Some(field) = parts.next_if(|part| part.rule() == Rule::field) {
+            let name = field.get(Rule::word)?.as_name();
+            value = Expression::new(Kind::Field(value, name), span.to(field.span()));
+        }
+        Ok(value)
+    }
+
+    fn atom(&self) -> Parsed<Kind> {
+        Ok(match self.rule() {
+            Rule::number => Kind::Number(self.as_number()?),
+            Rule::text => Kind::Text(self.as_text()),
+            Rule::name => Kind::Name(self.as_name()),
+            Rule::pool => Kind::Pool(
+                dice::parse_pool(self.source().text)
+                    .map_err(|cause| Diagnostic::error(Code::Dice, cause).at(self.span()))?,
+            ),
+            Rule::choice => match <[Expression; 3]>::try_from(self.expressions()?) {
+                Ok([test, then, otherwise]) => Kind::Choice(test, then, otherwise),
+                Err(_) => return Err(self.incomplete()),
+            },
+            _ => match self.find(Rule::arguments) {
+                None => Kind::Name(self.name()?),
+                Some(inside) => {
+                    let values = inside.expressions()?;
+                    let filter = inside.expression_in(Rule::filter)?;
+                    let measure = inside.expression_in(Rule::measure)?;
+                    Kind::Call(self.name()?, Arguments { values, filter, measure })
+                }
+            },
+        })
+    }
+
+    /// The phrase's text, in which `{...}` holds an expression.
+    pub fn template(&self) -> Parsed<Template> {
+        let mut pieces = Vec::new();
+        for quoted in self.get(Rule::text)?.all(Rule::quoted) {
+            if !pieces.is_empty() {
+                pieces.push(Piece::Text(" ".to_owned()));
+            }
+            let whole = quoted.source();
+            let inner = whole.up_to(whole.text.len() - 1);
+            let mut at = 1;
+            while let Some(rest) = inner.text.get(at..) {
+                let braces = rest.find('{').and_then(|open| Some((open, rest[open..].find('}')?)));
+                let (open, length) = braces.unwrap_or((rest.len(), 0));
+                pieces.push(Piece::Text(node::unescape(&rest[..open])));
+                if braces.is_some() {
+                    let code = inner.up_to(at + open + length).after(at + open + 1);
+                    let (value, _) =
+                        node::read(Rule::lone_expression, code, "say \"{self} waits\"")?;
+                    pieces.push(Piece::Value(value.as_expression()?));
+                }
+                at += open + length + 1;
+            }
+        }
+        Ok(pieces)
+    }
+}

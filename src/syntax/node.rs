@@ -1,0 +1,206 @@
+//! A parsed phrase, whose parts are found by their rule.
+
+use super::layout::Text;
+use super::tree::Name;
+use crate::limits;
+use crate::source::{Code, Diagnostic, Span, key};
+use pest::Parser;
+use pest::error::{ErrorVariant, InputLocation};
+use pest::iterators::Pair;
+
+#[derive(pest_derive::Parser)]
+#[grammar = "../grammar/dice.pest"]
+#[grammar = "../grammar/keywords.pest"]
+#[grammar = "../grammar/expressions.pest"]
+#[grammar = "../grammar/phrases.pest"]
+struct Grammar;
+
+pub type Parsed<T> = Result<T, Diagnostic>;
+
+const RESERVED: &[&str] = &["if", "unless", "then", "else", "and", "or", "not", "is", "where"];
+
+#[derive(Clone)]
+pub struct Node<'a> {
+    pair: Pair<'a, Rule>,
+    origin: Span,
+}
+
+/// Reads one phrase from the start of `text`, and gives what is left.
+pub fn read<'a>(rule: Rule, text: Text<'a>, example: &str) -> Parsed<(Node<'a>, Text<'a>)> {
+    check_length(text)?;
+    match Grammar::parse(rule, text.text).map(|mut pairs| pairs.next()) {
+        Ok(Some(pair)) => {
+            let rest = text.after(pair.as_span().end());
+            Ok((Node { pair, origin: text.span }, rest))
+        }
+        Ok(None) => Err(unexpected(text, example)),
+        Err(error) => {
+            let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
+            let wanted = match error.variant {
+                ErrorVariant::ParsingError { positives, .. } => positives,
+                ErrorVariant::CustomError { .. } => Vec::new(),
+            };
+            Err(explain(text, text.after(at), &wanted, example))
+        }
+    }
+}
+
+/// Each word or sign may add a level to the tree, and trees are walked by recursion.
+fn check_length(text: Text) -> Parsed<()> {
+    if text.text.len() <= limits::TERMS {
+        return Ok(());
+    }
+    let code = || text.text.split('"').step_by(2);
+    let signs = code().flat_map(|part| part.matches(|c| "+-*/×÷−–—‑<>=≠≤≥.(".contains(c))).count();
+    let words = code().flat_map(|part| part.split(|c: char| !c.is_alphabetic()));
+    let joins =
+        words.filter(|word| RESERVED.iter().any(|it| it.eq_ignore_ascii_case(word))).count();
+    if signs + joins <= limits::TERMS {
+        return Ok(());
+    }
+    let message = format!("One statement may have at most {} terms", limits::TERMS);
+    Err(Diagnostic::error(Code::Limit, message)
+        .at(text.first_word().span)
+        .help("Give parts of it names of their own with `define`."))
+}
+
+fn explain(whole: Text, rest: Text, wanted: &[Rule], example: &str) -> Diagnostic {
+    let found = rest.first_word();
+    let wants_name = wanted.iter().any(|rule| matches!(rule, Rule::name | Rule::names));
+    let is_dice = || crate::dice::parse_pool(found.text).is_ok();
+    if wants_name && (RESERVED.iter().any(|word| found.starts_with_word(word)) || is_dice()) {
+        let message = format!("`{}` has a meaning of its own, so it cannot be a name", found.text);
+        return Diagnostic::error(Code::ReservedWord, message)
+            .at(found.span)
+            .help(format!("Choose another name. The line looks like this: `{example}`"));
+    }
+    // Pest reports where a rule failed, which for a wrong sign is the word before it.
+    let sign = whole.text.find(['=', ':']).map(|at| whole.after(at).up_to(1));
+    let usual = example.find(['=', ':']).and_then(|at| example.get(at..=at));
+    if let (Some(sign), Some(usual)) = (sign, usual)
+        && sign.text != usual
+        && sign.span.start <= rest.after_word().after_word().span.start
+    {
+        return Diagnostic::error(
+            Code::Phrase,
+            format!("Write `{usual}` here, not `{}`", sign.text),
+        )
+        .at(sign.span)
+        .help(format!("The line looks like this: `{example}`"));
+    }
+    let words: Vec<String> = wanted.iter().map(|rule| format!("{rule:?}")).collect();
+    let words = words.iter().filter_map(|word| word.strip_suffix('_'));
+    match crate::source::closest(found.text, words).filter(|word| !found.starts_with_word(word)) {
+        Some(word) => {
+            Diagnostic::error(Code::Phrase, format!("`{}` does not fit here", found.text))
+                .at(found.span)
+                .help(format!("Did you mean `{word}`?"))
+        }
+        None if rest.is_empty() => unexpected(whole.after(whole.text.len()), example),
+        None => unexpected(rest, example),
+    }
+}
+
+pub fn unexpected(rest: Text, example: &str) -> Diagnostic {
+    let found = rest.first_word();
+    let error = match found.text {
+        "" => {
+            let last = Span { start: found.span.start.saturating_sub(1), ..found.span };
+            Diagnostic::error(Code::Phrase, "This line stops too soon")
+                .label(last, "more must follow")
+        }
+        word => {
+            Diagnostic::error(Code::Phrase, format!("`{word}` does not fit here")).at(found.span)
+        }
+    };
+    error.help(format!("The line looks like this: `{example}`"))
+}
+
+impl<'a> Node<'a> {
+    pub fn rule(&self) -> Rule {
+        self.pair.as_rule()
+    }
+
+    pub fn source(&self) -> Text<'a> {
+        let text = self.pair.as_str().trim_end();
+        let start = self.pair.as_span().start();
+        Text { text, span: self.origin.part(start, start + text.len()) }
+    }
+
+    pub fn span(&self) -> Span {
+        self.source().span
+    }
+
+    pub fn children(&self) -> impl Iterator<Item = Node<'a>> + use<'a> {
+        let origin = self.origin;
+        self.pair.clone().into_inner().map(move |pair| Node { pair, origin })
+    }
+
+    pub fn all(&self, rule: Rule) -> impl Iterator<Item = Node<'a>> + use<'a> {
+        self.children().filter(move |child| child.rule() == rule)
+    }
+
+    pub fn find(&self, rule: Rule) -> Option<Node<'a>> {
+        self.all(rule).next()
+    }
+
+    pub fn has(&self, rule: Rule) -> bool {
+        self.find(rule).is_some()
+    }
+
+    /// A part that the grammar promises.
+    pub fn get(&self, rule: Rule) -> Parsed<Node<'a>> {
+        self.find(rule).ok_or_else(|| self.incomplete())
+    }
+
+    /// The value paired with the first of these rules that the phrase has.
+    pub fn which<T: Clone>(&self, choices: &[(Rule, T)]) -> Parsed<T> {
+        let found = choices.iter().find(|(rule, _)| self.has(*rule));
+        found.map(|(_, value)| value.clone()).ok_or_else(|| self.incomplete())
+    }
+
+    pub fn incomplete(&self) -> Diagnostic {
+        Diagnostic::error(Code::Phrase, "This phrase is incomplete").at(self.span())
+    }
+
+    pub fn as_name(&self) -> Name {
+        Name { text: key(self.source().text.trim_matches('"')), span: self.span() }
+    }
+
+    pub fn name(&self) -> Parsed<Name> {
+        Ok(self.get(Rule::name)?.as_name())
+    }
+
+    pub fn names(&self) -> Vec<Name> {
+        let lists = self.all(Rule::names);
+        lists.flat_map(|list| list.all(Rule::name)).map(|name| name.as_name()).collect()
+    }
+
+    /// The value of a `number` or a `signed`.
+    pub fn as_number(&self) -> Parsed<i64> {
+        let digits = self.find(Rule::number).unwrap_or_else(|| self.clone());
+        let number: i64 = digits.source().text.parse().map_err(|_| {
+            Diagnostic::error(Code::Limit, "A number may have at most 18 digits").at(self.span())
+        })?;
+        Ok(if self.has(Rule::negative) { -number } else { number })
+    }
+
+    /// Quoted pieces, joined by spaces.
+    pub fn as_text(&self) -> String {
+        let pieces = self.all(Rule::quoted).map(|piece| unquote(piece.source().text));
+        pieces.collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn text(&self) -> Parsed<String> {
+        Ok(self.get(Rule::text)?.as_text())
+    }
+}
+
+pub fn unquote(quoted: &str) -> String {
+    let inner = quoted.strip_prefix('"').and_then(|text| text.strip_suffix('"'));
+    unescape(inner.unwrap_or(quoted))
+}
+
+pub fn unescape(text: &str) -> String {
+    text.replace("\\\"", "\"").replace("\\\\", "\\")
+}

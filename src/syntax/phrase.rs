@@ -1,0 +1,246 @@
+//! The phrases of the language by first word: where each may stand, and how it looks.
+
+use super::layout::Text;
+use super::node::Rule;
+use super::tree::Kind::{
+    self, Action, Budget, Command, Counter, Deck, Declaration, Duration, Effect, Flow, Order,
+    Question, Restriction, Roll, Slot, Stat, Table, Trigger, Type, Variable,
+};
+use crate::source::{Code, Diagnostic, did_you_mean, list};
+
+pub struct Phrase {
+    pub rule: Rule,
+    pub example: &'static str,
+    /// The items that take it as a clause.
+    pub within: &'static [Kind],
+}
+
+impl Phrase {
+    pub fn word(&self) -> &'static str {
+        self.example.split(' ').next().unwrap_or_default()
+    }
+}
+
+const fn clause(rule: Rule, example: &'static str, within: &'static [Kind]) -> Phrase {
+    Phrase { rule, example, within }
+}
+
+const fn phrase(rule: Rule, example: &'static str) -> Phrase {
+    clause(rule, example, &[])
+}
+
+const DEEDS: &[Kind] = &[Budget, Type, Action, Command];
+const LASTING: &[Kind] = &[Effect, Duration];
+const TIMED: &[Kind] = &[Roll, Declaration, Trigger, Effect, Duration];
+const BINDING: &[Kind] = &[Effect, Duration, Restriction];
+pub const WITH_STEPS: &[Kind] = &[Flow, Trigger, Budget, Type, Action, Command];
+
+pub const OPENERS: &[Phrase] = &[
+    phrase(Rule::heading, "ruleset \"Title\""),
+    phrase(Rule::heading, "house rule \"Title\""),
+    phrase(Rule::heading, "part \"Title\""),
+    phrase(Rule::about, "about \"What it is, in a sentence.\""),
+    phrase(Rule::language, "language 1"),
+    phrase(Rule::usual_base, "usual base other-ruleset"),
+    phrase(Rule::uses, "use common"),
+    phrase(Rule::conflicts, "conflicts with other-rule: \"the reason\""),
+];
+
+/// In the order of `Kind::ALL`.
+pub const ITEMS: &[Phrase] = &[
+    phrase(Rule::typed_item, "stat speed: number = 0 \"What it means\""),
+    phrase(Rule::typed_item, "variable tally: number = 0"),
+    phrase(Rule::typed_item, "counter tension: number = 0"),
+    phrase(Rule::typed_item, "option style: one of plain, fancy \"What it changes\""),
+    phrase(Rule::valued_item, "define ready_to_go = speed > 0"),
+    phrase(Rule::plain_item, "table pace by speed { 0 to 9: 1; otherwise: 2 }"),
+    phrase(Rule::plain_item, "deck cards { ranks 1 to 10 }"),
+    phrase(Rule::plain_item, "roll quickness at start of fight { dice d20 }"),
+    phrase(Rule::plain_item, "slot encore { count quickness - 10 }"),
+    phrase(Rule::plain_item, "order turns by quickness, highest first"),
+    phrase(Rule::typed_item, "declaration intent: one of fight, flee { at start of round }"),
+    phrase(Rule::plain_item, "flow turn { begin turn; act; end turn }"),
+    phrase(Rule::plain_item, "moment startled(amount: number)"),
+    phrase(Rule::valued_item, "budget effort: 1, refills at start of own turn"),
+    phrase(Rule::plain_item, "type all_out { costs 2 effort }"),
+    phrase(Rule::plain_item, "action shove { costs effort }"),
+    phrase(Rule::plain_item, "command rest { end chance }"),
+    phrase(Rule::plain_item, "tag noisy \"What it means\""),
+    phrase(Rule::plain_item, "effect winded { lasts until end of own next turn }"),
+    phrase(Rule::plain_item, "duration briefly { lasts until end of round }"),
+    phrase(Rule::plain_item, "trigger alarm { at start of round; say \"Bells ring\" }"),
+    phrase(Rule::plain_item, "restriction hush { forbid noisy if round = 1 }"),
+    phrase(Rule::question_item, "question lands: yes/no = yes \"Does it land?\""),
+];
+
+pub const ROW: Phrase = clause(Rule::row, "1 to 3: +2", &[Table]);
+
+pub const CLAUSES: &[Phrase] = &[
+    clause(Rule::removal, "remove modifier luck", Kind::ALL),
+    clause(Rule::occasion, "at start of own turn", TIMED),
+    clause(Rule::occasion, "when self gains winded", TIMED),
+    clause(Rule::occasion, "before enemy takes noisy action", TIMED),
+    clause(Rule::occasion, "after self takes noisy action", TIMED),
+    clause(Rule::modifier, "modifier luck: +2 if lucky", &[Stat, Roll]),
+    clause(Rule::also_called, "also called pace, \"base speed\"", &[Stat, Declaration, Effect]),
+    clause(Rule::by, "by speed", &[Table, Order]),
+    clause(Rule::ranks, "ranks 2 to 10, J, Q, K, A", &[Deck]),
+    clause(Rule::suits, "suits C, D, H, S", &[Deck]),
+    clause(Rule::card, "card fool: 0, 2 times", &[Deck]),
+    clause(Rule::reshuffles, "reshuffles when empty", &[Deck]),
+    clause(Rule::dice, "dice 2d6", &[Roll]),
+    clause(Rule::draw, "draw 1 from cards", &[Roll]),
+    clause(Rule::shared, "shared by side", &[Roll]),
+    clause(Rule::modifiers_shared, "modifiers shared", &[Roll]),
+    clause(Rule::edge, "advantage luck if lucky", &[Roll]),
+    clause(Rule::edge, "disadvantage gloom if gloomy", &[Roll]),
+    clause(Rule::redo, "redo while quickness.natural <= 5", &[Roll]),
+    clause(Rule::may_redo, "may redo 2 times", &[Roll]),
+    clause(Rule::secret, "secret if party", &[Roll]),
+    clause(Rule::only, "only if lucky", &[Roll, Slot, Declaration, Budget]),
+    clause(Rule::count, "count quickness - 10", &[Slot]),
+    clause(Rule::copies, "copies 2", &[Slot, Deck]),
+    clause(Rule::held, "held by side", &[Slot]),
+    clause(Rule::taken, "taken if speed > 0", &[Slot]),
+    clause(Rule::labelled, "labelled \"echo\"", &[Slot]),
+    clause(Rule::loses_ties, "loses ties", &[Slot]),
+    clause(Rule::runs, "runs short_turn", &[Slot]),
+    clause(Rule::direction, "highest first", &[Order]),
+    clause(Rule::direction, "lowest first", &[Order]),
+    clause(Rule::link, "rank hurry: higher hurried", &[Order]),
+    clause(Rule::link, "tie roll_off: higher d20, until settled", &[Order]),
+    clause(Rule::live, "live", &[Order]),
+    clause(Rule::remade, "remade at start of round", &[Order]),
+    clause(Rule::next, "next named by last among side is last.side", &[Order]),
+    clause(Rule::among, "among side is not outer.side", &[Question, Slot]),
+    clause(Rule::asked, "asked of self", &[Question]),
+    clause(
+        Rule::answer,
+        "answer bold: yes if lucky",
+        &[Question, Order, Declaration, Roll, Budget, Type, Action, Command],
+    ),
+    clause(Rule::number_sets, "number sets speed if intent is flee", &[Declaration]),
+    clause(Rule::costs, "costs 2 effort", &[Type, Action, Command, Budget]),
+    clause(Rule::tagged, "tagged noisy", &[Budget, Type, Action, Command, Effect, Duration]),
+    clause(Rule::usable, "usable at any time", DEEDS),
+    clause(Rule::requires, "requires speed > 0 else \"{self} cannot move\"", DEEDS),
+    clause(Rule::each_target, "on each target", &[Command, Action]),
+    clause(Rule::refills, "refills at start of own turn", &[Budget]),
+    clause(Rule::carries_over, "carries over", &[Budget]),
+    clause(Rule::trades, "trades for effort", &[Budget]),
+    clause(Rule::quiet, "quiet", &[Budget, Effect, Command, Action, Counter, Variable, Stat, Roll]),
+    clause(Rule::lasts, "lasts until end of own next turn", LASTING),
+    clause(Rule::given, "given if lucky", &[Effect]),
+    clause(Rule::out, "out of the fight", &[Effect]),
+    clause(Rule::counts_as, "counts as winded", &[Effect]),
+    clause(Rule::forbid, "forbid everything except shove because \"it is stuck\"", BINDING),
+    clause(Rule::limit, "limit effort to 1", BINDING),
+];
+
+pub const STEPS: &[Phrase] = &[
+    phrase(Rule::let_step, "let pace = speed / 2"),
+    phrase(Rule::set_step, "set tally to tally + 1"),
+    phrase(Rule::if_step, "if speed > 0 { ... }"),
+    phrase(Rule::if_step, "unless speed > 0 { ... }"),
+    phrase(Rule::else_step, "else { ... }"),
+    phrase(Rule::each_step, "for each creature where speed > 0 { ... }"),
+    phrase(Rule::repeat_step, "repeat 3 times { ... }"),
+    phrase(Rule::as_step, "as target { ... }"),
+    phrase(Rule::stop_step, "stop"),
+    phrase(Rule::run_step, "run turn"),
+    phrase(Rule::begin_step, "begin turn"),
+    phrase(Rule::end_step, "end effect"),
+    phrase(Rule::act_step, "act"),
+    phrase(Rule::turn_step, "suspend turn"),
+    phrase(Rule::turn_step, "resume turn"),
+    phrase(Rule::turn_step, "skip turn"),
+    phrase(Rule::apply_step, "apply winded to target for 2 rounds"),
+    phrase(Rule::clear_step, "clear winded from target"),
+    phrase(Rule::budget_step, "grant 1 effort"),
+    phrase(Rule::budget_step, "spend 1 effort"),
+    phrase(Rule::budget_step, "owe 1 effort"),
+    phrase(Rule::refill_step, "refill effort"),
+    phrase(Rule::do_step, "do shove on target for nothing"),
+    phrase(Rule::offer_step, "offer shove for effort"),
+    phrase(Rule::cancel_step, "cancel action"),
+    phrase(Rule::announce_step, "announce startled(2)"),
+    phrase(Rule::say_step, "say \"{self} waits\""),
+    phrase(Rule::say_step, "refuse \"{self} is too far away\""),
+    phrase(Rule::roll_step, "roll quickness"),
+    phrase(Rule::place_step, "place before acting"),
+    phrase(Rule::add_step, "add slot next"),
+    phrase(Rule::swap_step, "swap with target"),
+    phrase(Rule::drop_step, "drop slot"),
+    phrase(Rule::return_step, "return slot"),
+    phrase(Rule::order_step, "reset order"),
+    phrase(Rule::order_step, "remake order"),
+    phrase(Rule::order_step, "close order"),
+    phrase(Rule::shuffle_step, "shuffle cards"),
+];
+
+pub const EDITS: &[&str] = &["change", "replace", "remove"];
+
+pub fn find(phrases: &'static [Phrase], text: Text) -> Option<&'static Phrase> {
+    let word = text.first_word().text;
+    phrases.iter().find(|phrase| phrase.word().eq_ignore_ascii_case(word))
+}
+
+/// The first word of every phrase.
+pub fn keywords() -> Vec<&'static str> {
+    let phrases = [OPENERS, ITEMS, CLAUSES, STEPS].into_iter().flatten();
+    phrases.map(Phrase::word).chain(EDITS.iter().copied()).chain(["test"]).collect()
+}
+
+/// Where a statement stands.
+#[derive(Clone, Copy)]
+pub enum Setting {
+    Top,
+    Item(Kind),
+    Steps,
+}
+
+/// The error for a first word that opens nothing in this setting.
+pub fn unknown(text: Text, setting: Setting) -> Diagnostic {
+    let first = text.first_word();
+    let word = first.text;
+    let (place, fitting): (String, Vec<&str>) = match setting {
+        Setting::Top => {
+            let words = OPENERS.iter().chain(ITEMS).map(Phrase::word);
+            (
+                "at the top of a file".into(),
+                words.chain(EDITS.iter().copied()).chain(["test"]).collect(),
+            )
+        }
+        Setting::Steps => ("among steps".into(), STEPS.iter().map(Phrase::word).collect()),
+        Setting::Item(kind) => {
+            let clauses = CLAUSES.iter().filter(|phrase| phrase.within.contains(&kind));
+            let steps = STEPS.iter().filter(|_| WITH_STEPS.contains(&kind));
+            (format!("in this {}", kind.word()), clauses.chain(steps).map(Phrase::word).collect())
+        }
+    };
+    let misplaced = |help: String| {
+        let message = format!("`{word}` does not belong {place}");
+        Diagnostic::error(Code::Misplaced, message).at(first.span).help(help)
+    };
+    if first.starts_with_word("test") {
+        return misplaced("A test stands at the top of a file: `test \"its name\" { ... }`".into());
+    }
+    if let Some(clause) = find(CLAUSES, text) {
+        let homes = list(clause.within.iter().map(|kind| format!("`{}`", kind.word())), "or");
+        return misplaced(format!("It is a clause of {homes}."));
+    }
+    if find(STEPS, text).is_some() {
+        return misplaced("It is a step, so it needs a moment: `at start of own turn: ...`".into());
+    }
+    if find(ITEMS, text).or(find(OPENERS, text)).is_some() {
+        return misplaced("It stands at the top of a file. Is a `}` missing above it?".into());
+    }
+    let message = match word {
+        "" => "This block has no line before it to say what it is".to_owned(),
+        _ => format!("No line {place} starts with `{word}`"),
+    };
+    Diagnostic::error(Code::UnknownKeyword, message)
+        .at(first.span)
+        .or_help(did_you_mean(word, fitting.iter().copied()))
+        .help(format!("A line here starts with {}.", list(fitting, "or")))
+}

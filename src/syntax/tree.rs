@@ -1,0 +1,511 @@
+//! The syntax tree. Names are not yet resolved, and every part knows its place.
+
+use crate::dice::{Arithmetic, Pool};
+use crate::source::Span;
+use serde::{Deserialize, Serialize};
+
+/// A name, in the form in which names are compared.
+#[derive(Clone, Debug, Default)]
+pub struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Document {
+    pub span: Span,
+    pub heading: Option<Heading>,
+    pub about: String,
+    pub usual_base: Option<Reference>,
+    pub uses: Vec<Reference>,
+    pub conflicts: Vec<(Reference, String)>,
+    pub items: Vec<Item>,
+    pub tests: Vec<Test>,
+    /// Names in statements that could not be read, whose absence is no further error.
+    pub unread: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Heading {
+    pub role: Role,
+    pub title: String,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Role {
+    Ruleset,
+    HouseRule,
+    Part,
+}
+
+/// Another file, by id or by path.
+#[derive(Clone, Debug)]
+pub struct Reference {
+    pub target: String,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Test {
+    pub name: String,
+    pub span: Span,
+    pub lines: Vec<Span>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub edit: Edit,
+    pub kind: Kind,
+    pub name: Name,
+    pub clauses: Vec<Clause>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Edit {
+    Declare,
+    Change,
+    Replace,
+    Remove,
+}
+
+macro_rules! kinds {
+    ($($variant:ident $word:literal,)*) => {
+        /// What an item declares.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        pub enum Kind { $($variant,)* }
+
+        impl Kind {
+            pub const ALL: &[Kind] = &[$(Kind::$variant,)*];
+
+            pub fn word(self) -> &'static str {
+                match self { $(Kind::$variant => $word,)* }
+            }
+        }
+    };
+}
+
+kinds! {
+    Stat "stat", Variable "variable", Counter "counter", Option "option", Define "define",
+    Table "table", Deck "deck", Roll "roll", Slot "slot", Order "order",
+    Declaration "declaration", Flow "flow", Moment "moment", Budget "budget", Type "type",
+    Action "action", Command "command", Tag "tag", Effect "effect", Duration "duration",
+    Trigger "trigger", Restriction "restriction", Question "question",
+}
+
+/// The unit in which house rules meet.
+#[derive(Clone, Debug)]
+pub struct Clause {
+    /// A change replaces the clauses that have the same key.
+    pub key: Key,
+    pub form: Form,
+    pub condition: Option<Expression>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Key {
+    pub word: &'static str,
+    pub name: String,
+}
+
+#[derive(Clone, Debug)]
+pub enum Form {
+    Description(String),
+    Prompt(Template),
+    Parameters(Vec<Parameter>),
+    Type(ValueType),
+    Steps(Vec<Step>),
+    Remove(Name, Option<Name>),
+    Mark(Mark),
+    Value(Value, Expression),
+    /// A named modifier, dice or answer. Its name is in the key.
+    Named(Named, Expression),
+    List(List, Vec<Name>),
+    Occasion(Occasion, Vec<Step>),
+    Row(Vec<RowKey>, Expression),
+    Ranks(Vec<Rank>),
+    Card {
+        value: i64,
+        copies: Option<Expression>,
+    },
+    Draw(Expression, Name),
+    Shared(Owner),
+    Held(Owner),
+    Labelled(String),
+    Link(Link),
+    Next(Next),
+    Costs(Option<Expression>, Name),
+    Usable(Usable),
+    Requires(Expression, Template),
+    Lasts(Vec<Lasting>),
+    Forbid {
+        kinds: Option<Vec<Name>>,
+        except: Vec<Name>,
+        reason: Option<Template>,
+    },
+    Limit {
+        budgets: Vec<Name>,
+        most: Expression,
+        reason: Option<Template>,
+    },
+}
+
+/// A clause that says all it has to by being there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    Advantage,
+    CarriesOver,
+    Disadvantage,
+    EachTarget,
+    Given,
+    HighestFirst,
+    Live,
+    LosesTies,
+    LowestFirst,
+    ModifiersShared,
+    Only,
+    Out,
+    Quiet,
+    Reshuffles,
+    Secret,
+    Taken,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Value {
+    /// What follows `=` or `:` in the item's first line.
+    Main,
+    Among,
+    AskedOf,
+    By,
+    Copies,
+    Count,
+    MayRedo,
+    RedoWhile,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Named {
+    Answer,
+    Dice,
+    Modifier,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum List {
+    AlsoCalled,
+    CountsAs,
+    NumberSets,
+    OnlyFor,
+    Runs,
+    Suits,
+    Tagged,
+    TradesFor,
+}
+
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    pub name: Name,
+    pub value_type: ValueType,
+    pub default: Option<Expression>,
+}
+
+#[derive(Clone, Debug)]
+pub enum ValueType {
+    Plain(Name),
+    Words { several: bool, words: Vec<Name> },
+}
+
+#[derive(Clone, Debug)]
+pub enum RowKey {
+    Otherwise,
+    Range(i64, i64, Span),
+    Word(Name),
+}
+
+#[derive(Clone, Debug)]
+pub enum Rank {
+    Run(i64, i64),
+    Word(Name),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Owner {
+    Creature,
+    Group,
+    Side,
+    Nobody,
+}
+
+#[derive(Clone, Debug)]
+pub struct Link {
+    pub is_rank: bool,
+    pub kind: LinkKind<Expression>,
+    pub until_settled: bool,
+    pub first_place_only: bool,
+    pub before: Option<Name>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum LinkKind<E> {
+    Higher(E),
+    Lower(E),
+    Chance,
+    Chosen,
+    Together,
+    Listed,
+}
+
+#[derive(Clone, Debug)]
+pub enum Next {
+    Listed,
+    Drawn,
+    Free { among: Option<Expression> },
+    Named { by: Option<Expression>, among: Option<Expression> },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Usable {
+    OwnTurn,
+    OffTurn,
+    AnyTime,
+    WhenOffered,
+}
+
+#[derive(Clone, Debug)]
+pub struct Occasion {
+    pub moment: Moment,
+    pub whose: Whose,
+    /// Only a turn that has not yet begun counts.
+    pub next: bool,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Moment {
+    Start(Period),
+    End(Period),
+    /// With no kinds, any action.
+    Before(Vec<Name>),
+    After(Vec<Name>),
+    Gains(Name),
+    Loses(Name),
+    Rolls(Name),
+    Changes(Name),
+    Joins,
+    Leaves,
+    Suspends,
+    Resumes,
+    Declared(Name),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Period {
+    Fight,
+    Round,
+    Turn,
+    Chance,
+    Effect,
+}
+
+#[derive(Clone, Debug)]
+pub enum Whose {
+    /// The moment belongs to the fight.
+    Nobody,
+    Own,
+    Any,
+    Other,
+    Ally,
+    Enemy,
+    Named(Expression),
+}
+
+#[derive(Clone, Debug)]
+pub enum Lasting {
+    /// With no occasion, until this count comes round.
+    Until(Option<Occasion>, Option<Expression>),
+    Duration(Name, Vec<Expression>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub kind: StepKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum StepKind {
+    Let(Name, Expression),
+    Set(Expression, Expression),
+    If(Expression, Vec<Step>, Vec<Step>),
+    Each(Name, Option<Expression>, Vec<Step>),
+    EachCount(Expression, Option<Expression>, Vec<Step>),
+    Repeat(Repeat, Vec<Step>),
+    As(Expression, Vec<Step>),
+    Stop,
+    Run(Name),
+    BeginRound(Option<i64>),
+    BeginTurn,
+    End(Period),
+    Act,
+    Plain(Plain),
+    Apply { effect: Name, arguments: Vec<Expression>, to: Option<Expression>, lasts: Vec<Lasting> },
+    Clear(Name, Option<Expression>),
+    Budget(BudgetChange, Option<Expression>, Name),
+    Do { action: Expression, arguments: Vec<Expression>, on: Option<Expression>, paid: Paid<Name> },
+    Offer(Name, Paid<Name>),
+    Announce(Name, Vec<Expression>),
+    Say(Template),
+    Refuse(Template),
+    Roll(Name),
+    Place(Position<Expression>),
+    AddSlot(Position<Expression>),
+    Swap(Expression),
+    ReturnCard(Name),
+    Shuffle(Name),
+}
+
+/// A step that takes nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Plain {
+    CancelAction,
+    CloseOrder,
+    DropSlot,
+    RemakeOrder,
+    ResetOrder,
+    ResumeTurn,
+    ReturnSlot,
+    SkipTurn,
+    SuspendTurn,
+}
+
+#[derive(Clone, Debug)]
+pub enum Repeat {
+    Forever,
+    Times(Expression),
+    While(Expression),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum BudgetChange {
+    Grant,
+    Spend,
+    Owe,
+    Refill,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Paid<T> {
+    AsUsual,
+    Nothing,
+    With(T),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Position<E> {
+    Before(E),
+    After(E),
+    At(E),
+    First,
+    Last,
+    Next,
+}
+
+impl<E> Position<E> {
+    pub fn try_map<T, Error>(
+        &self,
+        mut change: impl FnMut(&E) -> Result<T, Error>,
+    ) -> Result<Position<T>, Error> {
+        Ok(match self {
+            Self::Before(who) => Position::Before(change(who)?),
+            Self::After(who) => Position::After(change(who)?),
+            Self::At(count) => Position::At(change(count)?),
+            Self::First => Position::First,
+            Self::Last => Position::Last,
+            Self::Next => Position::Next,
+        })
+    }
+}
+
+/// Text with expressions in braces.
+pub type Template = Vec<Piece>;
+
+#[derive(Clone, Debug)]
+pub enum Piece {
+    Text(String),
+    Value(Expression),
+}
+
+#[derive(Clone, Debug)]
+pub struct Expression {
+    pub kind: Box<ExpressionKind>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum ExpressionKind {
+    Number(i64),
+    Text(String),
+    Pool(Pool),
+    Name(Name),
+    Call(Name, Arguments),
+    Field(Expression, Name),
+    Not(Expression),
+    Negative(Expression),
+    Binary(Expression, Operator, Expression),
+    Choice(Expression, Expression, Expression),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Arguments {
+    pub values: Vec<Expression>,
+    pub filter: Option<Expression>,
+    pub measure: Option<Expression>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Or,
+    And,
+    Compare(Comparison),
+    Arithmetic(Arithmetic),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Comparison {
+    Equal,
+    Unequal,
+    Below,
+    AtOrBelow,
+    Above,
+    AtOrAbove,
+}
+
+impl Comparison {
+    #[inline]
+    pub fn holds(self, left: i64, right: i64) -> bool {
+        match self {
+            Self::Equal => left == right,
+            Self::Unequal => left != right,
+            Self::Below => left < right,
+            Self::AtOrBelow => left <= right,
+            Self::Above => left > right,
+            Self::AtOrAbove => left >= right,
+        }
+    }
+}
+
+impl Expression {
+    pub fn new(kind: ExpressionKind, span: Span) -> Self {
+        Self { kind: Box::new(kind), span }
+    }
+
+    pub fn as_name(&self) -> Option<&Name> {
+        match &*self.kind {
+            ExpressionKind::Name(name) => Some(name),
+            _ => None,
+        }
+    }
+}
