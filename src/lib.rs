@@ -1,5 +1,6 @@
 //! Runs the turn order of a tabletop fight from a rules file.
 
+pub mod compile;
 pub mod dice;
 pub mod ir;
 pub mod library;

@@ -90,10 +90,14 @@ pub enum Operation {
     Declare {
         declaration: usize,
         who: Local,
+        filter: Expression,
     },
+    /// With `joining`, dice that a group or side has already thrown still stand.
     Roll {
         roll: usize,
         who: Local,
+        filter: Expression,
+        joining: bool,
     },
     Shuffle(usize),
     ReturnCard {
@@ -107,6 +111,8 @@ pub enum Operation {
         done: Address,
     },
     RemakeOrder,
+    /// Remakes the order if a roll behind it has been made again.
+    RefreshOrder,
     /// Gives one creature its slots afresh.
     RemakeSlots(Local),
     ResetOrder,

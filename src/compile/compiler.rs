@@ -1,0 +1,364 @@
+//! The state that every part of the compiler shares, and the order of its passes.
+
+use super::load::Unit;
+use super::merge::{Merged, Space};
+use super::occasion::Listeners;
+use super::scope::Scope;
+use crate::dice::Notation;
+use crate::ir::{
+    Address, Cell, Expression, Kind, Layer, Operation, Outline, Routine, Rules, Usage, When,
+};
+use crate::limits;
+use crate::source::{Code, Diagnostic, Span, did_you_mean, list};
+use crate::syntax::tree::{self, Clause, Form, Name, Value};
+use std::collections::{HashMap, HashSet};
+
+pub type Checked<T = ()> = Result<T, Diagnostic>;
+pub type Item<'a> = &'a Merged<'a>;
+
+/// A declared name.
+#[derive(Clone, Copy)]
+pub struct Symbol<'a> {
+    pub item: Item<'a>,
+    /// Its place among the rules of its sort in the IR.
+    pub index: usize,
+}
+
+/// Something that an expression depends on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Read {
+    Stat(usize),
+    Roll(usize),
+    Die { roll: usize, faces: u32, span: Span },
+    Chance,
+}
+
+pub const STATS: &[Kind] = &[Kind::Stat, Kind::Variable, Kind::Counter, Kind::Declaration];
+pub const ACTIONS: &[Kind] = &[Kind::Budget, Kind::Type, Kind::Action, Kind::Command];
+pub const EFFECTS: &[Kind] = &[Kind::Effect, Kind::Duration];
+
+pub struct Compiler<'a> {
+    pub items: &'a [Merged<'a>],
+    pub units: &'a [Unit],
+    pub settings: &'a [(String, String)],
+    pub rules: Rules,
+    pub diagnostics: Vec<Diagnostic>,
+    pub symbols: HashMap<(Space, &'a str), Symbol<'a>>,
+    pub moments: Vec<Listeners<'a>>,
+    /// What the rules read, less what the options switch off.
+    pub reads: Vec<Read>,
+    dormant: Vec<Read>,
+    switched_off: HashSet<Span>,
+    /// The defines, tables, questions and flows that are being expanded.
+    pub expanding: Vec<&'a Name>,
+    pub reached: HashSet<Span>,
+    /// For each enclosing loop or flow, the jumps that leave it.
+    pub exits: Vec<Vec<Address>>,
+    /// Calls that wait for a trigger's address, by the place of its moment.
+    pub calls: Vec<(Address, Span)>,
+    /// The slot rules that run a flow of their own.
+    pub slot_flows: Vec<(usize, &'a Name)>,
+    depth: usize,
+    nodes: usize,
+}
+
+impl<'a> Compiler<'a> {
+    pub fn new(
+        items: &'a [Merged<'a>],
+        units: &'a [Unit],
+        settings: &'a [(String, String)],
+    ) -> Self {
+        let rules = Rules {
+            texts: vec![String::new()],
+            dice: vec![Notation::Number(0)],
+            ..Rules::default()
+        };
+        Self {
+            items,
+            units,
+            settings,
+            rules,
+            diagnostics: Vec::new(),
+            symbols: HashMap::with_capacity(items.len()),
+            moments: Vec::new(),
+            reads: Vec::new(),
+            dormant: Vec::new(),
+            switched_off: HashSet::new(),
+            expanding: Vec::new(),
+            reached: HashSet::new(),
+            exits: Vec::new(),
+            calls: Vec::new(),
+            slot_flows: Vec::new(),
+            depth: 0,
+            nodes: 0,
+        }
+    }
+
+    pub fn run(mut self) -> (Rules, Vec<Diagnostic>) {
+        // Names first, so that any rule may mention any other.
+        self.name_items();
+        self.name_effects();
+        self.name_stats();
+        self.name_rolls();
+        self.name_actions();
+        self.options();
+        self.find_listeners();
+        // Then what moments are built from, and last the steps, which hold moments.
+        self.stats();
+        self.decks();
+        self.rolls();
+        self.budgets();
+        self.order();
+        self.actions();
+        self.effects();
+        self.restrictions();
+        self.routines();
+        self.check_unused();
+        self.check_dice();
+        self.summarise();
+        (self.rules, self.diagnostics)
+    }
+
+    fn name_items(&mut self) {
+        let shared = [STATS, ACTIONS, EFFECTS];
+        let alone = Kind::ALL.iter().filter(|kind| !shared.iter().any(|sort| sort.contains(kind)));
+        for sort in shared.into_iter().chain(alone.map(std::slice::from_ref)) {
+            // The first effect is the plain label.
+            let first = usize::from(sort == EFFECTS);
+            for (index, item) in (first..).zip(self.all(sort)) {
+                self.symbols
+                    .insert((Space::of(item.kind), &item.name.text), Symbol { item, index });
+            }
+        }
+    }
+
+    /// The items of some kinds, in their order in the IR.
+    pub fn all(&self, kinds: &[Kind]) -> Vec<Item<'a>> {
+        let items = self.items;
+        kinds.iter().flat_map(|kind| items.iter().filter(move |item| item.kind == *kind)).collect()
+    }
+
+    pub fn symbol(&self, name: &str, kinds: &[Kind]) -> Option<Symbol<'a>> {
+        let symbols: &HashMap<(Space, &str), Symbol<'a>> = &self.symbols;
+        let found =
+            |kind: &Kind| symbols.get(&(Space::of(*kind), name)).filter(|it| it.item.kind == *kind);
+        kinds.iter().find_map(found).copied()
+    }
+
+    /// Finds a name among some kinds, the earlier kinds first.
+    pub fn find(&self, name: &Name, kinds: &[Kind]) -> Checked<Symbol<'a>> {
+        self.symbol(&name.text, kinds).ok_or_else(|| self.unknown(name, kinds))
+    }
+
+    pub fn unknown(&self, name: &Name, kinds: &[Kind]) -> Diagnostic {
+        let wanted = list(kinds.iter().map(|kind| kind.word()), "or");
+        let known = self.all(kinds).into_iter().map(|item| item.name.text.as_str());
+        let other = self.symbol(&name.text, Kind::ALL).map(|it| it.item.kind.word());
+        let first = kinds.first().map_or("", |kind| kind.word());
+        Diagnostic::error(Code::UnknownName, format!("There is no {wanted} called `{}`", name.text))
+            .at(name.span)
+            .or_help(other.map(|kind| format!("The {kind} of that name cannot stand here.")))
+            .or_help(did_you_mean(&name.text, known))
+            .help(format!("Declare it, starting with `{first} {}`.", name.text))
+    }
+
+    pub fn report<T>(&mut self, result: Checked<T>) -> Option<T> {
+        result.map_err(|error| self.diagnostics.push(error)).ok()
+    }
+
+    /// Checks each clause with its condition. One that the options switch off is checked too.
+    pub fn clauses(
+        &mut self,
+        item: Item<'a>,
+        scope: &Scope,
+        mut build: impl FnMut(&mut Self, &'a Clause, Expression) -> Checked,
+    ) {
+        for clause in &item.clauses {
+            if matches!(clause.form, Form::Occasion(..)) {
+                continue;
+            }
+            let built = self.conditional(clause, scope, |this, test| build(this, clause, test));
+            self.report(built);
+        }
+    }
+
+    pub fn conditional<T>(
+        &mut self,
+        clause: &Clause,
+        scope: &Scope,
+        build: impl FnOnce(&mut Self, Expression) -> Checked<T>,
+    ) -> Checked<T> {
+        let condition = self.condition(clause.condition.as_ref(), scope)?;
+        let (start, never) = (self.reads.len(), condition.is_never());
+        let built = build(self, condition);
+        if never {
+            self.bury(start);
+            self.switched_off.insert(clause.span);
+        }
+        built
+    }
+
+    /// The condition of a clause that cannot change during a fight.
+    pub fn fixed(&self, clause: &Clause, condition: &Expression) -> Checked<bool> {
+        condition.constant().map(|value| value != 0).ok_or_else(|| {
+            let message = format!("`{}` is settled before the fight starts", clause.key.word);
+            Diagnostic::error(Code::Misplaced, message)
+                .at(clause.condition.as_ref().map_or(clause.span, |test| test.span))
+                .help("Its `if` may test only options.")
+        })
+    }
+
+    /// Notes that what was read since `start` never runs.
+    pub fn bury(&mut self, start: usize) {
+        self.dormant.extend(self.reads.drain(start..));
+    }
+
+    /// Goes one level into an expression or a step.
+    pub fn deeper<T>(
+        &mut self,
+        span: Span,
+        build: impl FnOnce(&mut Self) -> Checked<T>,
+    ) -> Checked<T> {
+        self.nodes += 1;
+        if self.depth > limits::TERMS + limits::NESTING || self.nodes > limits::RULE_NODES {
+            let (deep, parts) = (limits::TERMS + limits::NESTING, limits::RULE_NODES);
+            let message =
+                format!("Written out in full, the rules pass {parts} parts or {deep} levels");
+            let span = if self.nodes > limits::RULE_NODES { Span::default() } else { span };
+            let help = "Keep a result in a `variable`, rather than nesting defines or flows.";
+            return Err(Diagnostic::error(Code::Limit, message).at(span).help(help));
+        }
+        self.depth += 1;
+        let built = build(self);
+        self.depth -= 1;
+        built
+    }
+
+    pub fn new_cell(&mut self, blank: i64) -> Cell {
+        self.rules.blank.push(blank);
+        self.rules.blank.len() - 1
+    }
+
+    pub fn here(&self) -> Address {
+        self.rules.operations.len()
+    }
+
+    pub fn emit(&mut self, operation: Operation, span: Span) -> Address {
+        self.rules.operations.push(operation);
+        self.rules.spans.push(span);
+        self.here() - 1
+    }
+
+    /// Points an earlier jump at the next operation.
+    pub fn land(&mut self, jump: Address) {
+        let here = self.here();
+        if let Some(
+            Operation::Jump(to)
+            | Operation::Unless(_, to)
+            | Operation::NextOf { done: to, .. }
+            | Operation::NextSlot { done: to, .. }
+            | Operation::BeginTurn { skip: to, .. }
+            | Operation::EndTurn { skip: to, .. }
+            | Operation::OpenChance { skip: to, .. },
+        ) = self.rules.operations.get_mut(jump)
+        {
+            *to = here;
+        }
+    }
+
+    /// Emits what runs only if `test` holds. What can never run is checked, and then dropped.
+    pub fn only_if(&mut self, test: Expression, span: Span, body: impl FnOnce(&mut Self)) {
+        let (start, reads, constant) = (self.here(), self.reads.len(), test.constant());
+        let jump = constant.is_none().then(|| self.emit(Operation::Unless(test, 0), span));
+        body(self);
+        jump.into_iter().for_each(|jump| self.land(jump));
+        if constant == Some(0) {
+            self.discard(start, reads);
+        }
+    }
+
+    pub fn discard(&mut self, start: Address, reads: usize) {
+        self.bury(reads);
+        self.rules.operations.truncate(start);
+        self.rules.spans.truncate(start);
+        self.calls.retain(|(call, _)| *call < start);
+        self.exits.iter_mut().for_each(|jumps| jumps.retain(|jump| *jump < start));
+    }
+
+    pub fn routine(&mut self, item: Option<Item>, body: impl FnOnce(&mut Self)) -> Address {
+        let name = item.map(|item| format!("{} {}", item.kind.word(), item.name.text));
+        let (start, span) = (self.here(), item.map(|item| item.name.span).unwrap_or_default());
+        self.rules.routines.push(Routine { name: name.unwrap_or_default(), span, start });
+        body(self);
+        self.emit(Operation::Return, span);
+        start
+    }
+
+    fn summarise(&mut self) {
+        for (reads, usage) in [(&self.dormant, Usage::Dormant), (&self.reads, Usage::Read)] {
+            for read in reads {
+                if let Read::Stat(stat) = read {
+                    self.rules.stats[*stat].usage = usage;
+                }
+            }
+        }
+        let layers = self.units.iter().filter(|unit| unit.named).filter_map(|unit| {
+            let Some(tree::Heading { role, title, .. }) = unit.document.heading.clone() else {
+                return None;
+            };
+            let (id, about) = (unit.id.clone(), unit.document.about.clone());
+            Some(Layer { id, role, title, about, span: unit.document.span })
+        });
+        self.rules.layers = layers.collect();
+        let shown =
+            |it: &&&Clause| it.key.word != "description" && !self.switched_off.contains(&it.span);
+        let outline = self.items.iter().map(|item| Outline {
+            kind: item.kind,
+            name: item.name.text.clone(),
+            description: item.description(),
+            span: item.name.span,
+            clauses: item.clauses.iter().filter(shown).map(|clause| clause.span).collect(),
+        });
+        self.rules.outline = outline.collect();
+    }
+}
+
+/// Adds a clause to a list, unless the options switch it off.
+pub fn keep<T>(list: &mut Vec<When<T>>, clause: &Clause, condition: Expression, value: T) {
+    if !condition.is_never() {
+        list.push(When { condition, value, span: clause.span });
+    }
+}
+
+impl<'a> Merged<'a> {
+    fn first<T>(&self, pick: impl Fn(&'a Form) -> Option<T>) -> Option<T> {
+        self.clauses.iter().find_map(|clause| pick(&clause.form))
+    }
+
+    pub fn parameters(&self) -> &'a [tree::Parameter] {
+        let found =
+            self.first(|form| if let Form::Parameters(it) = form { Some(&it[..]) } else { None });
+        found.unwrap_or_default()
+    }
+
+    pub fn steps(&self) -> Option<&'a [tree::Step]> {
+        self.first(|form| if let Form::Steps(steps) = form { Some(&steps[..]) } else { None })
+    }
+
+    pub fn value_type(&self) -> Option<&'a tree::ValueType> {
+        self.first(|form| if let Form::Type(value_type) = form { Some(value_type) } else { None })
+    }
+
+    pub fn value(&self, wanted: Value) -> Option<&'a tree::Expression> {
+        self.first(|form| match form {
+            Form::Value(role, value) if *role == wanted => Some(value),
+            _ => None,
+        })
+    }
+
+    pub fn incomplete(&self, lacks: &str, help: &str) -> Diagnostic {
+        let message = format!("The {} `{}` has no {lacks}", self.kind.word(), self.name.text);
+        let span = self.edits.last().copied().unwrap_or(self.name.span);
+        Diagnostic::error(Code::Incomplete, message).at(span).help(help)
+    }
+}

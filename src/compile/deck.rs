@@ -1,0 +1,92 @@
+//! Lays out the cards of each deck.
+
+use super::compiler::{Checked, Compiler};
+use super::scope::Scope;
+use crate::ir::{Card, Deck, Kind};
+use crate::limits;
+use crate::source::{Code, Diagnostic, Span};
+use crate::syntax::tree::{self, Form, List, Mark, Rank, Value};
+
+impl Compiler<'_> {
+    pub fn decks(&mut self) {
+        for item in self.all(&[Kind::Deck]) {
+            let mut deck = Deck { name: item.name.text.clone(), ..Deck::default() };
+            let (mut ranks, mut suits, mut copies) = (Vec::new(), Vec::new(), 1);
+            self.clauses(item, &Scope::of_fight().steady(), |this, clause, test| {
+                match &clause.form {
+                    _ if !this.fixed(clause, &test)? => {}
+                    Form::Ranks(runs) => ranks = lay_out(runs, clause.span)?,
+                    Form::List(List::Suits, names) => {
+                        suits = names.iter().map(|it| it.text.as_str()).collect()
+                    }
+                    Form::Value(Value::Copies, number) => copies = this.copies(Some(number))?,
+                    Form::Mark(Mark::Reshuffles) => deck.reshuffles = true,
+                    Form::Card { value, copies } => {
+                        let card = Card { name: clause.key.name.clone(), value: *value, suit: 0 };
+                        let total = deck.cards.len() + this.copies(copies.as_ref())?;
+                        deck.cards.resize(within_limit(total, clause.span)?, card);
+                    }
+                    _ => {}
+                }
+                Ok(())
+            });
+            let size = ranks.len().saturating_mul(suits.len().max(1)).saturating_mul(copies);
+            if self.report(within_limit(size + deck.cards.len(), item.name.span)).is_some() {
+                let suits =
+                    if suits.is_empty() { vec![(0, "")] } else { (1..).zip(suits).collect() };
+                for ((rank, value), (suit, letter)) in
+                    ranks.iter().flat_map(|it| suits.iter().map(move |suit| (it, suit)))
+                {
+                    let card = Card {
+                        name: format!("{rank}{letter}").to_uppercase(),
+                        value: *value,
+                        suit: *suit,
+                    };
+                    deck.cards.extend(std::iter::repeat_n(card, copies));
+                }
+                if deck.cards.is_empty() {
+                    self.diagnostics
+                        .push(item.incomplete("cards", "Add a line such as `ranks 1 to 10`."));
+                }
+            }
+            self.rules.decks.push(deck);
+        }
+    }
+
+    fn copies(&mut self, syntax: Option<&tree::Expression>) -> Checked<usize> {
+        let span = syntax.map(|it| it.span).unwrap_or_default();
+        let number =
+            self.amount(syntax, &Scope::of_fight().steady())?.constant().ok_or_else(|| {
+                Diagnostic::error(Code::Misplaced, "A deck is laid out before the fight starts")
+                    .at(span)
+                    .help("Give a plain number, or an option.")
+            })?;
+        within_limit(usize::try_from(number).unwrap_or(0), span)
+    }
+}
+
+/// A named rank is worth one more than the rank before it.
+fn lay_out(runs: &[Rank], span: Span) -> Checked<Vec<(String, i64)>> {
+    let mut ranks: Vec<(String, i64)> = Vec::new();
+    for run in runs {
+        match run {
+            Rank::Run(least, most) => {
+                within_limit(ranks.len().saturating_add(most.abs_diff(*least) as usize), span)?;
+                ranks.extend((*least..=*most).map(|value| (value.to_string(), value)));
+            }
+            Rank::Word(name) => {
+                let value = ranks.last().map_or(1, |(_, value)| value.saturating_add(1));
+                ranks.push((name.text.clone(), value));
+            }
+        }
+    }
+    Ok(ranks)
+}
+
+fn within_limit(cards: usize, span: Span) -> Checked<usize> {
+    if cards <= limits::SLOTS {
+        return Ok(cards);
+    }
+    Err(Diagnostic::error(Code::Limit, format!("A deck may have at most {} cards", limits::SLOTS))
+        .at(span))
+}

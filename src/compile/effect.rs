@@ -1,0 +1,235 @@
+//! Effects and durations: what they are, how long they last, and the rules that they bring.
+
+use super::compiler::{Checked, Compiler, EFFECTS, Item, keep};
+use super::expression::{and, index_of, or};
+use super::name::MARKS;
+use super::scope::{Scope, Typed};
+use super::stat::aliases;
+use crate::ir::{
+    Effect, Expression, Kind, Lasting, Listener, Operation, Parameter, Type, Whose, local,
+};
+use crate::source::{Code, Diagnostic};
+use crate::syntax::tree::{self, Clause, Form, List, Mark, Moment, Name, Occasion, Period};
+use std::mem::take;
+
+impl<'a> Compiler<'a> {
+    pub fn name_effects(&mut self) {
+        for item in self.all(MARKS) {
+            index_of(&mut self.rules.marks, item.name.text.clone());
+        }
+        self.rules.blank.resize(self.rules.marks.len().div_ceil(64), 0);
+        let amount = Parameter {
+            name: "amount".into(),
+            value_type: Type::Number,
+            default: Some(Expression::NO),
+        };
+        self.rules.effects.push(Effect { parameters: vec![amount], ..Effect::default() });
+        for item in self.all(EFFECTS) {
+            let effect = Effect {
+                name: item.name.text.clone(),
+                description: item.description(),
+                aliases: aliases(item),
+                is_duration: item.kind == Kind::Duration,
+                parameters: self.parameter_types(item),
+                marks: self.mark(item.name).into_iter().collect(),
+                ..Effect::default()
+            };
+            self.rules.effects.push(effect);
+        }
+    }
+
+    pub fn effects(&mut self) {
+        let mut counts_as = vec![Vec::new()];
+        for (index, item) in (1..).zip(self.all(EFFECTS)) {
+            let mut effect =
+                Effect { parameters: self.parameters(item), ..self.rules.effects[index].clone() };
+            let mut others = Vec::new();
+            let scope = self.in_effect(index, Scope::of_creature());
+            let binding = self.in_effect(index, Scope::of_creature().with_action()).steady();
+            self.clauses(item, &binding, |this, clause, test| match &clause.form {
+                Form::List(List::CountsAs, names) => {
+                    this.counts_as(names, clause, &test, &mut others)
+                }
+                Form::Forbid { .. } | Form::Limit { .. } => {
+                    this.bound(&mut effect.bounds, item, clause, test, &binding)
+                }
+                _ => this.effect_clause(&mut effect, clause, test, &scope),
+            });
+            for clause in &item.clauses {
+                if let Form::Occasion(occasion, steps) = &clause.form {
+                    let built =
+                        self.effect_rule(&mut effect, (item, index), clause, occasion, steps);
+                    self.report(built);
+                }
+            }
+            self.rules.effects[index] = effect;
+            counts_as.push(others);
+        }
+        self.inherit(&counts_as);
+    }
+
+    fn in_effect(&self, index: usize, scope: Scope) -> Scope {
+        let effect = &self.rules.effects[index];
+        let mut scope = scope.with_effect(local::EFFECT, (!effect.is_duration).then_some(index));
+        for (at, parameter) in effect.parameters.iter().enumerate() {
+            scope.bind(
+                &parameter.name,
+                Typed::new(Expression::EffectValue(local::EFFECT, at), parameter.value_type),
+            );
+        }
+        scope
+    }
+
+    fn effect_clause(
+        &mut self,
+        effect: &mut Effect,
+        clause: &Clause,
+        test: Expression,
+        scope: &Scope,
+    ) -> Checked {
+        match &clause.form {
+            Form::Mark(Mark::Given) => effect.given = or(take(&mut effect.given), test),
+            Form::Lasts(lastings) => {
+                keep(&mut effect.lasts, clause, test, self.lastings(lastings, scope)?)
+            }
+            _ if !self.fixed(clause, &test)? => {}
+            Form::Mark(Mark::Out) => effect.out = true,
+            Form::Mark(Mark::Quiet) => effect.quiet = true,
+            Form::List(List::Tagged, tags) => {
+                for tag in tags {
+                    self.find(tag, &[Kind::Tag])?;
+                    index_of(&mut effect.marks, self.mark(tag)?);
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn counts_as(
+        &mut self,
+        names: &[Name],
+        clause: &Clause,
+        test: &Expression,
+        others: &mut Vec<usize>,
+    ) -> Checked {
+        for name in names {
+            let other = self.find(name, &[Kind::Effect])?;
+            if !other.item.parameters().is_empty() {
+                let message =
+                    format!("`{}` takes values in brackets, so nothing can count as it", name.text);
+                let help = "Apply it `at start of effect`, and clear it `at end of effect`.";
+                return Err(Diagnostic::error(Code::WrongType, message).at(name.span).help(help));
+            }
+            others.extend(self.fixed(clause, test)?.then_some(other.index));
+        }
+        Ok(())
+    }
+
+    fn effect_rule(
+        &mut self,
+        effect: &mut Effect,
+        (item, index): (Item<'a>, usize),
+        clause: &Clause,
+        occasion: &Occasion,
+        steps: &[tree::Step],
+    ) -> Checked {
+        let own =
+            matches!(occasion.moment, Moment::Start(Period::Effect) | Moment::End(Period::Effect));
+        let moment = if own { None } else { Some(self.moment(occasion)?) };
+        let scope = if own {
+            Scope::of_creature()
+        } else {
+            self.at_moment(occasion, Scope::of_creature())?
+        };
+        let scope = self.in_effect(index, scope);
+        let whose = self.whose(&occasion.whose, &self.in_effect(index, Scope::of_creature()))?;
+        let ending = matches!(occasion.moment, Moment::End(Period::Effect));
+        self.conditional(clause, &scope, |this, test| {
+            let test = and(this.action_filter(occasion)?, test);
+            let never = test.is_never();
+            let routine = this.routine(Some(item), |this| {
+                if !ending {
+                    this.emit(Operation::RequireEffect, clause.span);
+                }
+                this.only_if(test, clause.span, |this| this.steps(steps, &scope));
+            });
+            match moment {
+                _ if never => {}
+                Some(moment) => {
+                    effect.listeners.push(Listener { moment, whose, next: occasion.next, routine })
+                }
+                None if ending => effect.ending.push(routine),
+                None => effect.starting.push(routine),
+            }
+            Ok(())
+        })
+    }
+
+    fn whose(&mut self, whose: &tree::Whose, scope: &Scope) -> Checked<Whose> {
+        Ok(match whose {
+            tree::Whose::Own => Whose::Own,
+            tree::Whose::Nobody | tree::Whose::Any => Whose::Any,
+            tree::Whose::Other => Whose::Other,
+            tree::Whose::Ally => Whose::Ally,
+            tree::Whose::Enemy => Whose::Enemy,
+            tree::Whose::Named(who) => Whose::Named(self.expect(who, scope, Type::Creature)?),
+        })
+    }
+
+    pub fn lastings(&mut self, lastings: &[tree::Lasting], scope: &Scope) -> Checked<Vec<Lasting>> {
+        let lowered = lastings.iter().map(|lasting| match lasting {
+            tree::Lasting::Until(None, times) => {
+                Ok(Lasting::Count(self.amount(times.as_ref(), scope)?))
+            }
+            tree::Lasting::Until(Some(occasion), times) => Ok(Lasting::Until {
+                moment: self.moment(occasion)?,
+                whose: self.whose(&occasion.whose, scope)?,
+                next: occasion.next,
+                times: self.amount(times.as_ref(), scope)?,
+            }),
+            tree::Lasting::Duration(name, arguments) => {
+                let plural = self.symbol(&format!("{}s", name.text), &[Kind::Duration]);
+                let duration =
+                    self.find(name, &[Kind::Duration]).or_else(|error| plural.ok_or(error))?;
+                Ok(Lasting::Duration(
+                    duration.index,
+                    self.arguments(duration.item, arguments, scope, name.span)?,
+                ))
+            }
+        });
+        lowered.collect()
+    }
+
+    /// Gives each effect the marks and rules of all that it counts as, and then its moments.
+    fn inherit(&mut self, counts_as: &[Vec<usize>]) {
+        let plain = self.rules.effects.clone();
+        for (index, effect) in self.rules.effects.iter_mut().enumerate() {
+            let (mut reached, mut next) = (vec![index], 0);
+            while let Some(other) = reached.get(next).copied() {
+                counts_as[other].iter().for_each(|further| _ = index_of(&mut reached, *further));
+                next += 1;
+            }
+            for other in reached.into_iter().skip(1).map(|other| plain[other].clone()) {
+                other.marks.into_iter().for_each(|mark| _ = index_of(&mut effect.marks, mark));
+                effect.out |= other.out;
+                effect.bounds.forbids.extend(other.bounds.forbids);
+                effect.bounds.limits.extend(other.bounds.limits);
+                effect.listeners.extend(other.listeners);
+                effect.starting.extend(other.starting);
+                effect.ending.extend(other.ending);
+            }
+            for (moment, listeners) in self.moments.iter().enumerate() {
+                match listeners.cause {
+                    super::occasion::Cause::Gains(mark) if effect.marks.contains(&mark) => {
+                        effect.gained.push(moment)
+                    }
+                    super::occasion::Cause::Loses(mark) if effect.marks.contains(&mark) => {
+                        effect.lost.push(moment)
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+}

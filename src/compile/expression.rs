@@ -1,0 +1,413 @@
+//! Checks the types of expressions, and folds what the options make constant.
+
+use super::compiler::{Checked, Compiler, Read};
+use super::scope::{Scope, Typed};
+use crate::dice::{Arithmetic, Notation};
+use crate::ir::{Comparison, EMPTY, Expression, FRACTION, Local, Piece, Template, Type};
+use crate::source::{Code, Diagnostic, Span};
+use crate::syntax::tree::{self, ExpressionKind as Syntax, Operator};
+
+impl Compiler<'_> {
+    pub fn condition(
+        &mut self,
+        test: Option<&tree::Expression>,
+        scope: &Scope,
+    ) -> Checked<Expression> {
+        test.map_or(Ok(Expression::YES), |test| self.expect(test, scope, Type::YesNo))
+    }
+
+    /// A number that is 1 when it is left out.
+    pub fn amount(
+        &mut self,
+        amount: Option<&tree::Expression>,
+        scope: &Scope,
+    ) -> Checked<Expression> {
+        amount.map_or(Ok(Expression::Constant(1)), |it| self.expect(it, scope, Type::Number))
+    }
+
+    pub fn expect(
+        &mut self,
+        syntax: &tree::Expression,
+        scope: &Scope,
+        wanted: Type,
+    ) -> Checked<Expression> {
+        let found = self.expression(syntax, scope, wanted)?;
+        self.convert(found, wanted, scope, syntax.span)
+    }
+
+    /// Any value but dice, which are rolled.
+    pub fn settled(
+        &mut self,
+        syntax: &tree::Expression,
+        scope: &Scope,
+        hint: Type,
+    ) -> Checked<Typed> {
+        let found = self.expression(syntax, scope, hint)?;
+        if found.value_type != Type::Dice {
+            return Ok(found);
+        }
+        Ok(Typed::new(self.convert(found, Type::Number, scope, syntax.span)?, Type::Number))
+    }
+
+    pub fn convert(
+        &mut self,
+        found: Typed,
+        wanted: Type,
+        scope: &Scope,
+        span: Span,
+    ) -> Checked<Expression> {
+        let scale = |operation: Arithmetic, value: Expression| {
+            arithmetic(operation, value, Expression::Constant(FRACTION), span)
+        };
+        match (found.value_type, wanted) {
+            (have, _) if have == wanted => Ok(found.value),
+            (Type::Unknown, _) | (_, Type::Unknown) => Ok(found.value),
+            (have, _) if have.is_number() && wanted.is_number() => Ok(found.value),
+            (have, _) if have.is_yes_no() && wanted.is_yes_no() => Ok(found.value),
+            (Type::Effect(_), Type::Effect(None)) => Ok(found.value),
+            (Type::Words { list, .. }, Type::Words { list: same, several: true })
+                if list == same =>
+            {
+                Ok(found.value)
+            }
+            (Type::Dice, _) if wanted.is_number() => {
+                self.chance(scope, span)?;
+                Ok(Expression::Throw(scope.me_or_nobody(), found.value.into()))
+            }
+            (Type::Fraction, _) if wanted.is_number() => scale(Arithmetic::Divide, found.value),
+            (have, Type::Fraction) if have.is_number() => scale(Arithmetic::Multiply, found.value),
+            (have, _) => Err(self.mismatch(have, wanted, span)),
+        }
+    }
+
+    pub fn mismatch(&self, have: Type, wanted: Type, span: Span) -> Diagnostic {
+        let (is, needs) = (self.rules.describe(have), self.rules.describe(wanted));
+        let help = match () {
+            () if wanted.is_yes_no() && have.is_number() => {
+                "Compare it with something, as in `> 0`."
+            }
+            () if wanted.is_yes_no() => "Compare it with something, using `is`.",
+            () if have.is_yes_no() && wanted.is_number() => "Write `if ... then 1 else 0`.",
+            () => "Use a value of that sort, or change the type where it is declared.",
+        };
+        Diagnostic::error(Code::WrongType, format!("This is {is}, but the rule needs {needs}"))
+            .label(span, is)
+            .help(help)
+    }
+
+    /// Notes a throw, a draw or a question, if one may stand here.
+    pub fn chance(&mut self, scope: &Scope, span: Span) -> Checked {
+        self.reads.push(Read::Chance);
+        if scope.may_throw {
+            return Ok(());
+        }
+        let message = "This needs a steady value, so it cannot roll, draw or ask";
+        Err(Diagnostic::error(Code::DiceNotAllowed, message)
+            .at(span)
+            .help("Use a number, or roll once into a `variable` and read that here."))
+    }
+
+    /// `hint` is the type that the place wants, which tells what a bare word means.
+    pub fn expression(
+        &mut self,
+        syntax: &tree::Expression,
+        scope: &Scope,
+        hint: Type,
+    ) -> Checked<Typed> {
+        let start = self.reads.len();
+        let typed = self.deeper(syntax.span, |this| this.lower(syntax, scope, hint))?;
+        if typed.value.constant().is_some() {
+            self.bury(start);
+        }
+        Ok(typed)
+    }
+
+    fn lower(&mut self, syntax: &tree::Expression, scope: &Scope, hint: Type) -> Checked<Typed> {
+        let span = syntax.span;
+        if (hint == Type::Dice || matches!(*syntax.kind, Syntax::Pool(_)))
+            && let Some(dice) = notation(syntax)
+        {
+            return Ok(Typed::new(intern(&mut self.rules.dice, dice), Type::Dice));
+        }
+        match &*syntax.kind {
+            Syntax::Number(number) => Ok(Typed::new(Expression::Constant(*number), Type::Number)),
+            Syntax::Text(text) => {
+                Ok(Typed::new(intern(&mut self.rules.texts, text.clone()), Type::Text))
+            }
+            Syntax::Pool(_) => Err(self.mismatch(Type::Dice, hint, span)),
+            Syntax::Name(name) => self.name(name, scope, hint),
+            Syntax::Field(base, name) => self.field(base, name, scope, hint),
+            Syntax::Call(name, arguments) => self.call(name, arguments, scope, hint),
+            Syntax::Not(test) => {
+                Ok(Typed::new(not(self.expect(test, scope, Type::YesNo)?), Type::YesNo))
+            }
+            Syntax::Negative(value) => {
+                let value = self.expect(value, scope, Type::Number)?;
+                let negative = arithmetic(Arithmetic::Subtract, Expression::NO, value, span)?;
+                Ok(Typed::new(negative, Type::Number))
+            }
+            Syntax::Choice(test, then, otherwise) => {
+                self.choice(test, [then, otherwise], scope, hint)
+            }
+            Syntax::Binary(left, Operator::Arithmetic(operation), right) => {
+                self.sum(*operation, [left, right], scope, hint, span)
+            }
+            Syntax::Binary(left, Operator::Compare(comparison), right) => {
+                Ok(Typed::new(self.compare(left, *comparison, right, scope)?, Type::YesNo))
+            }
+            Syntax::Binary(left, operator, right) => {
+                let left = self.expect(left, scope, Type::YesNo)?;
+                let right = self.expect(right, scope, Type::YesNo)?;
+                let join = if *operator == Operator::And { and } else { or };
+                Ok(Typed::new(join(left, right), Type::YesNo))
+            }
+        }
+    }
+
+    fn choice(
+        &mut self,
+        test: &tree::Expression,
+        [then, otherwise]: [&tree::Expression; 2],
+        scope: &Scope,
+        hint: Type,
+    ) -> Checked<Typed> {
+        let test = self.expect(test, scope, Type::YesNo)?;
+        let start = self.reads.len();
+        let first = match hint {
+            Type::Unknown => self.settled(then, scope, hint)?,
+            _ => Typed::new(self.expect(then, scope, hint)?, hint),
+        };
+        if test.is_never() {
+            self.bury(start);
+        }
+        let start = self.reads.len();
+        let second = self.expect(otherwise, scope, first.value_type)?;
+        if test.constant() == Some(1) {
+            self.bury(start);
+        }
+        Ok(Typed::new(choice(test, first.value, second), first.value_type))
+    }
+
+    fn sum(
+        &mut self,
+        operation: Arithmetic,
+        [left, right]: [&tree::Expression; 2],
+        scope: &Scope,
+        hint: Type,
+        span: Span,
+    ) -> Checked<Typed> {
+        if operation == Arithmetic::Add && matches!(hint, Type::Words { several: true, .. }) {
+            let (left, right) = (self.expect(left, scope, hint)?, self.expect(right, scope, hint)?);
+            let both =
+                left.constant().zip(right.constant()).map(|(a, b)| Expression::Constant(a | b));
+            return Ok(Typed::new(
+                both.unwrap_or_else(|| Expression::Union(left.into(), right.into())),
+                hint,
+            ));
+        }
+        let first = self.settled(left, scope, Type::Number)?;
+        let second = self.settled(right, scope, Type::Number)?;
+        let fractions =
+            [&first, &second].iter().filter(|it| it.value_type == Type::Fraction).count();
+        let (types, result) = match operation {
+            // A fraction stays exact through a product, and is rounded down where it is used.
+            Arithmetic::Multiply if fractions == 1 => {
+                ([first.value_type, second.value_type], Type::Fraction)
+            }
+            Arithmetic::Divide if hint == Type::Fraction => {
+                ([Type::Fraction, Type::Number], Type::Fraction)
+            }
+            Arithmetic::Add | Arithmetic::Subtract if fractions > 0 => {
+                ([Type::Fraction; 2], Type::Fraction)
+            }
+            _ => ([Type::Number; 2], Type::Number),
+        };
+        let numeric = |found: Type| if found == Type::Fraction { found } else { Type::Number };
+        let first = self.convert(first, numeric(types[0]), scope, left.span)?;
+        let second = self.convert(second, numeric(types[1]), scope, right.span)?;
+        Ok(Typed::new(arithmetic(operation, first, second, span)?, result))
+    }
+
+    fn compare(
+        &mut self,
+        left: &tree::Expression,
+        comparison: Comparison,
+        right: &tree::Expression,
+        scope: &Scope,
+    ) -> Checked<Expression> {
+        let is = matches!(comparison, Comparison::Equal | Comparison::Unequal);
+        let sense =
+            |test: Expression| if comparison == Comparison::Unequal { not(test) } else { test };
+        let word = right.as_name().filter(|name| is && scope.named(&name.text).is_none());
+        if word.is_some_and(|name| name.text == "empty") {
+            return self.is_empty(left, scope).map(sense);
+        }
+        let first = self.settled(left, scope, Type::Unknown)?;
+        if let Some(test) =
+            word.map(|name| self.is_kind(&first, name, scope)).transpose()?.flatten()
+        {
+            return Ok(sense(test));
+        }
+        let second = self.settled(right, scope, first.value_type)?;
+        let shared = match (first.value_type, second.value_type) {
+            (Type::Words { list, .. }, _) => Type::Words { list, several: true },
+            (found, Type::Fraction) if found.is_number() => Type::Fraction,
+            (found, _) => found,
+        };
+        let ordered = matches!(shared, Type::Fraction | Type::Words { .. } | Type::Unknown);
+        if !is && !ordered && !shared.is_number() {
+            return Err(self.mismatch(shared, Type::Number, left.span));
+        }
+        let first = self.convert(first, shared, scope, left.span)?;
+        let second = self.convert(second, shared, scope, right.span)?;
+        let overlaps = is && matches!(shared, Type::Words { .. });
+        Ok(match first.constant().zip(second.constant()) {
+            Some((a, b)) if overlaps => sense(Expression::Constant(i64::from(a & b != 0))),
+            None if overlaps => sense(Expression::Overlap(first.into(), second.into())),
+            _ => compare(comparison, first, second),
+        })
+    }
+
+    fn is_empty(&mut self, syntax: &tree::Expression, scope: &Scope) -> Checked<Expression> {
+        let found = self.expression(syntax, scope, Type::Unknown)?;
+        let numeric = found.value_type.is_number() || found.value_type == Type::Fraction;
+        match raw(&found.value) {
+            _ if !numeric && !found.value_type.is_yes_no() => Ok(not(found.value)),
+            Some(cell) => Ok(compare(Comparison::Equal, cell, Expression::Constant(EMPTY))),
+            None => Err(Diagnostic::error(
+                Code::WrongType,
+                "Only a stat, variable or roll can be empty",
+            )
+            .at(syntax.span)
+            .help("Compare this with a number.")),
+        }
+    }
+
+    /// Builds something about the creature or effect that `subject` gives.
+    pub fn about(
+        &mut self,
+        subject: Expression,
+        scope: &Scope,
+        span: Span,
+        build: impl FnOnce(&mut Self, Local, &Scope) -> Checked<Typed>,
+    ) -> Checked<Typed> {
+        if let Expression::Local(local) = subject {
+            return build(self, local, scope);
+        }
+        let mut inner = scope.clone();
+        let local = inner.reserve(span)?;
+        let built = build(self, local, &inner)?;
+        Ok(Typed::new(Expression::Let(local, subject.into(), built.value.into()), built.value_type))
+    }
+
+    pub fn template(&mut self, template: &tree::Template, scope: &Scope) -> Checked<Template> {
+        let pieces = template.iter().map(|piece| match piece {
+            tree::Piece::Text(text) => Ok(Piece::Text(text.clone())),
+            tree::Piece::Value(syntax) => {
+                let found = self.expression(syntax, &scope.steady(), Type::Unknown)?;
+                Ok(Piece::Value(found.value, found.value_type))
+            }
+        });
+        pieces.collect()
+    }
+}
+
+/// The same read of a cell, but one that keeps emptiness.
+pub fn raw(value: &Expression) -> Option<Expression> {
+    match value {
+        Expression::Cell(local, cell) => Some(Expression::RawCell(*local, *cell)),
+        Expression::Let(local, subject, inner) => {
+            Some(Expression::Let(*local, subject.clone(), raw(inner)?.into()))
+        }
+        // A stat with modifiers tests its own cell first.
+        Expression::Choice(parts) => match &parts[0] {
+            Expression::Compare(_, cell, _) if matches!(**cell, Expression::RawCell(..)) => {
+                raw(&parts[2])
+            }
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+fn notation(syntax: &tree::Expression) -> Option<Notation> {
+    Some(match &*syntax.kind {
+        Syntax::Number(number) => Notation::Number(*number),
+        Syntax::Pool(pool) => Notation::Pool(pool.clone()),
+        Syntax::Binary(left, Operator::Arithmetic(operation), right) => {
+            Notation::Combine(notation(left)?.into(), *operation, notation(right)?.into())
+        }
+        _ => return None,
+    })
+}
+
+pub fn intern<T: PartialEq>(list: &mut Vec<T>, item: T) -> Expression {
+    Expression::Constant(index_of(list, item) as i64)
+}
+
+pub fn index_of<T: PartialEq>(list: &mut Vec<T>, item: T) -> usize {
+    list.iter().position(|known| *known == item).unwrap_or_else(|| {
+        list.push(item);
+        list.len() - 1
+    })
+}
+
+pub fn not(test: Expression) -> Expression {
+    match test.constant() {
+        Some(value) => Expression::Constant(i64::from(value == 0)),
+        None => Expression::Not(test.into()),
+    }
+}
+
+pub fn and(left: Expression, right: Expression) -> Expression {
+    match (left.constant(), right.constant()) {
+        (Some(0), _) | (_, Some(0)) => Expression::NO,
+        (Some(_), _) => right,
+        (_, Some(_)) => left,
+        _ => Expression::And(left.into(), right.into()),
+    }
+}
+
+pub fn or(left: Expression, right: Expression) -> Expression {
+    match (left.constant(), right.constant()) {
+        (Some(0), _) => right,
+        (_, Some(0)) => left,
+        (Some(_), _) | (_, Some(_)) => Expression::YES,
+        _ => Expression::Or(left.into(), right.into()),
+    }
+}
+
+pub fn choice(test: Expression, then: Expression, otherwise: Expression) -> Expression {
+    match test.constant() {
+        Some(0) => otherwise,
+        Some(_) => then,
+        None => Expression::Choice(Box::new([test, then, otherwise])),
+    }
+}
+
+pub fn compare(comparison: Comparison, left: Expression, right: Expression) -> Expression {
+    match left.constant().zip(right.constant()) {
+        Some((left, right)) => Expression::Constant(i64::from(comparison.holds(left, right))),
+        None => Expression::Compare(comparison, left.into(), right.into()),
+    }
+}
+
+pub fn arithmetic(
+    operation: Arithmetic,
+    left: Expression,
+    right: Expression,
+    span: Span,
+) -> Checked<Expression> {
+    match (left.constant(), operation, right.constant()) {
+        (Some(0), Arithmetic::Add, _) => Ok(right),
+        (_, Arithmetic::Add, Some(0)) => Ok(left),
+        (Some(left), _, Some(right)) => {
+            operation.apply(left, right).map(Expression::Constant).ok_or_else(|| {
+                let message =
+                    if right == 0 { "This divides by zero" } else { "This number is too big" };
+                Diagnostic::error(Code::Arithmetic, message).at(span)
+            })
+        }
+        _ => Ok(Expression::Arithmetic(operation, left.into(), right.into(), span)),
+    }
+}

@@ -1,0 +1,274 @@
+//! The built-in functions and queries, and the arguments of anything that takes them.
+
+use super::compiler::{Checked, Compiler, Item, Read};
+use super::name::MARKS;
+use super::scope::{Scope, Typed};
+use crate::ir::{Budget, Crowd, Expression, Fold, Kind, Local, Query, Type, local};
+use crate::source::{Code, Diagnostic, Span, did_you_mean, list};
+use crate::syntax::tree::{self, Arguments, Name};
+
+const QUERIES: &[(&str, Fold)] = &[
+    ("any", Fold::Any),
+    ("every", Fold::Every),
+    ("number_of", Fold::NumberOf),
+    ("sum", Fold::Sum),
+    ("highest", Fold::Highest),
+    ("lowest", Fold::Lowest),
+    ("best", Fold::Best),
+    ("first", Fold::First),
+];
+
+/// Each with what goes in its brackets.
+const FUNCTIONS: &[(&str, &str)] = &[
+    ("min", "1, speed"),
+    ("max", "1, speed"),
+    ("left", "budget"),
+    ("spent", "budget"),
+    ("can", "action"),
+    ("taking", "action"),
+    ("again", "roll"),
+    ("draw", "deck"),
+    ("dice", "number, faces"),
+    ("least", "2d6"),
+    ("most", "2d6"),
+];
+
+const CROWDS: &[(&str, Crowd)] = &[
+    ("creature", Crowd::Creature),
+    ("other", Crowd::Other),
+    ("ally", Crowd::Ally),
+    ("enemy", Crowd::Enemy),
+    ("member", Crowd::Member),
+    ("side", Crowd::Side),
+    ("effect", Crowd::Effect),
+];
+
+/// A crowd, and the scope in which one of it is looked at.
+pub struct Round {
+    pub crowd: Crowd,
+    pub of: Local,
+    pub each: Local,
+    pub scope: Scope,
+}
+
+impl<'a> Compiler<'a> {
+    pub fn call(
+        &mut self,
+        name: &Name,
+        arguments: &Arguments,
+        scope: &Scope,
+        hint: Type,
+    ) -> Checked<Typed> {
+        let query = QUERIES.iter().find(|(word, _)| *word == name.text);
+        let function = FUNCTIONS.iter().find(|(word, _)| *word == name.text);
+        let declared = self.declared(name, query.is_some() || function.is_some());
+        let declared = declared.filter(|symbol| !symbol.item.parameters().is_empty());
+        let plain = arguments.filter.is_none() && arguments.measure.is_none();
+        let misuse = |inside: &str| {
+            let message = format!("`{}` has the wrong things in its brackets", name.text);
+            let help = format!("It looks like this: `{}({inside})`", name.text);
+            Diagnostic::error(Code::Phrase, message).at(name.span).help(help)
+        };
+        match (declared, query, function) {
+            (Some(symbol), ..) if plain && !MARKS.contains(&symbol.item.kind) => {
+                self.expand(symbol.item, name, &arguments.values, scope, hint)
+            }
+            (_, Some((_, fold)), _) => {
+                let example = match fold {
+                    Fold::Any | Fold::NumberOf | Fold::First => "enemy where speed > 0",
+                    Fold::Every => "member: speed > 0",
+                    _ => "enemy where speed > 0: speed",
+                };
+                self.query(*fold, arguments, scope)?.ok_or_else(|| misuse(example))
+            }
+            (.., Some((_, example))) => {
+                let built =
+                    if plain { self.function(name, &arguments.values, scope)? } else { None };
+                built.ok_or_else(|| misuse(example))
+            }
+            _ => {
+                let defined = self.all(&[Kind::Define, Kind::Table, Kind::Question]);
+                let known = (QUERIES.iter().map(|it| it.0).chain(FUNCTIONS.iter().map(|it| it.0)))
+                    .chain(defined.iter().map(|item| item.name.text.as_str()));
+                Err(Diagnostic::error(
+                    Code::UnknownName,
+                    format!("Nothing called `{}` takes brackets", name.text),
+                )
+                .at(name.span)
+                .or_help(did_you_mean(&name.text, known.filter(|known| *known != name.text)))
+                .help("A define, table or question takes them if it is declared with them."))
+            }
+        }
+    }
+
+    /// None if the arguments do not fit.
+    fn function(
+        &mut self,
+        name: &Name,
+        values: &[tree::Expression],
+        scope: &Scope,
+    ) -> Checked<Option<Typed>> {
+        let me = || scope.me(&name.text, name.span);
+        let word = values.first().and_then(tree::Expression::as_name).filter(|_| values.len() == 1);
+        let number = |value: Expression| Typed::new(value, Type::Number);
+        Ok(Some(match (name.text.as_str(), values, word) {
+            ("min" | "max", [_, _, ..], _) => {
+                let values = values.iter().map(|value| self.expect(value, scope, Type::Number));
+                let pick = if name.text == "min" { Expression::Least } else { Expression::Most };
+                number(pick(values.collect::<Checked<_>>()?))
+            }
+            ("left" | "spent", _, Some(budget)) => {
+                let cell = self.rules.budgets[self.find(budget, &[Kind::Budget])?.index].cell;
+                number(Expression::Cell(
+                    me()?,
+                    cell + if name.text == "spent" { Budget::SPENT } else { 0 },
+                ))
+            }
+            ("can", _, Some(action)) => {
+                let kinds = [Kind::Action, Kind::Command, Kind::Type, Kind::Budget];
+                Typed::new(Expression::Can(me()?, self.find(action, &kinds)?.index), Type::YesNo)
+            }
+            ("taking", _, Some(kind)) => {
+                Typed::new(Expression::Taking(me()?, self.kind(kind)?), Type::YesNo)
+            }
+            ("again", _, Some(roll)) => {
+                self.chance(scope, name.span)?;
+                number(Expression::Again(me()?, self.find(roll, &[Kind::Roll])?.index))
+            }
+            ("draw", _, Some(deck)) => {
+                self.chance(scope, name.span)?;
+                number(Expression::Draw(
+                    scope.me_or_nobody(),
+                    self.find(deck, &[Kind::Deck])?.index,
+                ))
+            }
+            ("dice", [how_many, faces], _) => {
+                let how_many = self.expect(how_many, scope, Type::Number)?;
+                let faces = self.expect(faces, scope, Type::Number)?;
+                self.chance(scope, name.span)?;
+                number(Expression::ThrowSome(scope.me_or_nobody(), how_many.into(), faces.into()))
+            }
+            ("least" | "most", [dice], _) => {
+                let dice = self.expect(dice, scope, Type::Dice)?.into();
+                number(Expression::Extreme { dice, most: name.text == "most" })
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    fn query(
+        &mut self,
+        fold: Fold,
+        arguments: &Arguments,
+        scope: &Scope,
+    ) -> Checked<Option<Typed>> {
+        let [crowd] = &arguments.values[..] else { return Ok(None) };
+        let Some(crowd) = crowd.as_name() else { return Ok(None) };
+        let Round { crowd, of, each, scope } = self.crowd(crowd, scope)?;
+        let filter = self.condition(arguments.filter.as_ref(), &scope)?;
+        let measure = match (fold, &arguments.measure) {
+            (Fold::Any | Fold::NumberOf | Fold::First, test) | (Fold::Every, test @ Some(_)) => {
+                self.condition(test.as_ref(), &scope)?
+            }
+            (_, Some(measure)) => self.expect(measure, &scope, Type::Number)?,
+            (_, None) => return Ok(None),
+        };
+        let value_type = match (fold, crowd) {
+            (Fold::Any | Fold::Every, _) => Type::YesNo,
+            (Fold::Best | Fold::First, Crowd::Effect | Crowd::Borne(_)) => {
+                scope.in_context("effect").map_or(Type::Unknown, |effect| effect.value_type)
+            }
+            (Fold::Best | Fold::First, _) => Type::Creature,
+            _ => Type::Number,
+        };
+        let query = Query { fold, crowd, of, each, filter, measure };
+        Ok(Some(Typed::new(Expression::Query(query.into()), value_type)))
+    }
+
+    pub fn crowd(&mut self, name: &Name, scope: &Scope) -> Checked<Round> {
+        let known = CROWDS.iter().find(|(word, _)| *word == name.text).map(|(_, crowd)| *crowd);
+        let crowd = known.or_else(|| self.mark(name).ok().map(Crowd::Borne)).ok_or_else(|| {
+            let words = || CROWDS.iter().map(|(word, _)| *word);
+            Diagnostic::error(
+                Code::UnknownName,
+                format!("There is no crowd called `{}`", name.text),
+            )
+            .at(name.span)
+            .or_help(did_you_mean(&name.text, words().chain(["slot"])))
+            .help(format!("Write {}, or an effect's name.", list(words(), "or")))
+        })?;
+        let of = match crowd {
+            Crowd::Creature | Crowd::Side | Crowd::Effect => local::NOBODY,
+            _ => scope.me(&name.text, name.span)?,
+        };
+        let mut inner = scope.clone();
+        let each = inner.reserve(name.span)?;
+        let scope = match crowd {
+            Crowd::Effect | Crowd::Borne(_) => {
+                inner.with_effect(each, self.symbol(&name.text, &[Kind::Effect]).map(|it| it.index))
+            }
+            _ => inner.about(each),
+        };
+        Ok(Round { crowd, of, each, scope })
+    }
+
+    /// One value for each parameter, or none where it takes its default. A flag is given by name.
+    pub fn arguments(
+        &mut self,
+        item: Item<'a>,
+        given: &[tree::Expression],
+        scope: &Scope,
+        span: Span,
+    ) -> Checked<Vec<Option<Expression>>> {
+        let parameters = item.parameters();
+        let mut rest: Vec<&tree::Expression> = given.iter().rev().collect();
+        let mut values = Vec::new();
+        let mut missing = false;
+        for parameter in parameters {
+            let value_type = self.value_type(&parameter.value_type)?;
+            let named = |it: &&tree::Expression| {
+                it.as_name().is_some_and(|it| it.text == parameter.name.text)
+            };
+            let argument = match value_type {
+                Type::Flag => rest.iter().position(named).map(|at| rest.remove(at)),
+                _ => rest.pop(),
+            };
+            missing |=
+                argument.is_none() && parameter.default.is_none() && value_type != Type::Flag;
+            values.push(match argument {
+                Some(_)
+                    if value_type == Type::Flag && scope.named(&parameter.name.text).is_none() =>
+                {
+                    Some(Expression::YES)
+                }
+                Some(argument) => Some(self.expect(argument, scope, value_type)?),
+                None => None,
+            });
+        }
+        if item.kind == Kind::Budget || item.kind == Kind::Type {
+            values.extend(
+                rest.pop().map(|it| self.expect(it, scope, Type::Number)).transpose()?.map(Some),
+            );
+        }
+        if !missing && rest.is_empty() {
+            return Ok(values);
+        }
+        let names = list(parameters.iter().map(|it| format!("`{}`", it.name.text)), "and");
+        let takes = if names.is_empty() { "nothing" } else { &names };
+        Err(Diagnostic::error(
+            Code::WrongType,
+            format!("`{}` takes {takes} in brackets", item.name.text),
+        )
+        .at(rest.last().map_or(span, |extra| extra.span))
+        .label(item.name.span, "declared here")
+        .help("Give a value for each that has no default, in that order."))
+    }
+
+    /// The rolls that have been read since `start`.
+    pub fn rolls_read(&self, start: usize) -> Vec<usize> {
+        let reads = self.reads.iter().skip(start);
+        reads
+            .filter_map(|read| if let Read::Roll(roll) = read { Some(*roll) } else { None })
+            .collect()
+    }
+}

@@ -1,0 +1,196 @@
+//! Reads a base, its house rules and all that they use, in the order in which they apply.
+
+use crate::library::{self, Found, Loader};
+use crate::limits;
+use crate::source::{Code, Diagnostic, Sources, Span, did_you_mean, key};
+use crate::syntax::{self, tree::Document, tree::Role};
+
+/// One parsed file.
+#[derive(Clone, Debug)]
+pub struct Unit {
+    pub id: String,
+    pub name: String,
+    pub document: Document,
+    /// 0 for the base and what it uses, then 1 for the first house rule, and so on.
+    pub layer: usize,
+    /// Whether `RULES` names it, or brings it as the usual base.
+    pub named: bool,
+    /// The names of the files that it uses, however indirectly.
+    pub uses: Vec<String>,
+}
+
+impl Unit {
+    pub fn role(&self) -> Role {
+        self.document.heading.as_ref().map_or(Role::Part, |heading| heading.role)
+    }
+}
+
+pub struct Load<'a> {
+    pub loader: &'a dyn Loader,
+    pub sources: Sources,
+    pub units: Vec<Unit>,
+    /// Errors within statements, which leave the rest worth checking.
+    pub slips: Vec<Diagnostic>,
+    pub failures: Vec<Diagnostic>,
+}
+
+impl Load<'_> {
+    pub fn rules(&mut self, rules: &str) {
+        let mut named: Vec<Unit> = Vec::new();
+        for wanted in self.split(rules) {
+            if let Some(found) = self.find(wanted, None, Span::default())
+                && !named.iter().any(|unit| unit.name == found.name)
+            {
+                named.push(self.parse(found, true));
+            }
+        }
+        named.sort_by_key(|unit| unit.role() != Role::Ruleset);
+        if let [first, second, ..] = &named[..]
+            && second.role() == Role::Ruleset
+        {
+            let message = format!("`{}` and `{}` are both whole rulesets", first.id, second.id);
+            let error = Diagnostic::error(Code::Conflict, message);
+            return self
+                .failures
+                .push(error.help("Name one ruleset, and add house rules with `+`."));
+        }
+        if let Some(first) = named.first().filter(|unit| unit.role() != Role::Ruleset) {
+            let base = self.usual_base(first.clone(), &named);
+            named.splice(0..0, base);
+        }
+        for (layer, unit) in named.into_iter().enumerate() {
+            match self.units.iter_mut().find(|loaded| loaded.name == unit.name) {
+                Some(loaded) => loaded.named = true,
+                None => self.add(Unit { layer, ..unit }, &mut Vec::new()),
+            }
+        }
+        self.check_conflicts();
+    }
+
+    /// A path may itself hold a `+`.
+    fn split<'b>(&self, rules: &'b str) -> Vec<&'b str> {
+        let exists = |wanted: &str| matches!(self.loader.load(wanted, None), Ok(Some(_)));
+        let ends: Vec<usize> =
+            rules.match_indices('+').map(|(at, _)| at).chain([rules.len()]).collect();
+        let mut parts = Vec::new();
+        let mut start = 0;
+        while let Some(shortest) = ends.iter().find(|end| **end >= start) {
+            let mut longer = ends.iter().filter(|end| *end > shortest).take(8);
+            let whole = |end: &&usize| {
+                library::is_path(&rules[start..**end]) && exists(&rules[start..**end])
+            };
+            let end = *longer.find(whole).unwrap_or(shortest);
+            parts.push(rules[start..end].trim());
+            start = end + 1;
+        }
+        parts
+    }
+
+    fn usual_base(&mut self, mut rule: Unit, named: &[Unit]) -> Vec<Unit> {
+        let mut bases: Vec<Unit> = Vec::new();
+        while rule.role() != Role::Ruleset && bases.len() < limits::NESTING {
+            let Some(base) = rule.document.usual_base.clone() else { break };
+            let Some(found) = self.find(&base.target, Some(&rule.name), base.span) else { break };
+            if named.iter().chain(&bases).any(|unit| unit.name == found.name) {
+                break;
+            }
+            rule = self.parse(found, true);
+            bases.insert(0, rule.clone());
+        }
+        if rule.role() == Role::HouseRule
+            && rule.document.uses.is_empty()
+            && self.failures.is_empty()
+        {
+            let span = rule.document.heading.map(|heading| heading.span).unwrap_or_default();
+            let message = format!("`{}` is a house rule, so it needs a ruleset to change", rule.id);
+            let help = "Name one before it, joined by `+`, or give the file a `usual base`.";
+            self.failures.push(Diagnostic::error(Code::Heading, message).at(span).help(help));
+        }
+        bases
+    }
+
+    fn find(&mut self, wanted: &str, from: Option<&str>, span: Span) -> Option<Found> {
+        let error = match self.loader.load(wanted, from) {
+            Ok(Some(found)) => return Some(found),
+            Err(cause) => Diagnostic::error(Code::Unreadable, cause),
+            Ok(None) if library::is_path(wanted) => {
+                Diagnostic::error(Code::UnknownRuleset, format!("There is no file `{wanted}`"))
+            }
+            Ok(None) => {
+                Diagnostic::error(Code::UnknownRuleset, format!("No ruleset is called `{wanted}`"))
+            }
+        };
+        let ids = self.loader.ids();
+        let guess = did_you_mean(library::id_of(wanted), ids.iter().map(String::as_str));
+        let error = error.at(span).or_help(guess);
+        self.failures.push(error.help("`turnwise list` shows the rulesets that it can find."));
+        None
+    }
+
+    fn parse(&mut self, found: Found, named: bool) -> Unit {
+        let span = self.sources.add(&found.name, &found.text);
+        let (document, mut errors) = syntax::parse(&found.text, span);
+        for error in errors.iter_mut().filter(|error| error.labels.is_empty()) {
+            error.message = format!("{}: {}", found.name, error.message);
+        }
+        let readable = document.heading.is_some();
+        if readable { &mut self.slips } else { &mut self.failures }.extend(errors);
+        Unit { id: found.id, name: found.name, document, layer: 0, named, uses: Vec::new() }
+    }
+
+    /// Adds a file after all that it uses. `chain` holds the names of those that led here.
+    fn add(&mut self, mut unit: Unit, chain: &mut Vec<String>) {
+        chain.push(unit.name.clone());
+        for used in unit.document.uses.clone() {
+            let Some(found) = self.find(&used.target, Some(&unit.name), used.span) else {
+                continue;
+            };
+            if chain.contains(&found.name) || chain.len() >= limits::NESTING {
+                self.failures.push(circle(chain, &found).at(used.span));
+                continue;
+            }
+            // A copy of a shipped file stands in for it, so the two are never both loaded.
+            let by_id = !library::is_path(&used.target);
+            let same = |other: &Unit| other.name == found.name || by_id && other.id == found.id;
+            let index = self.units.iter().position(same).unwrap_or_else(|| {
+                let used = Unit { layer: unit.layer, ..self.parse(found.clone(), false) };
+                self.add(used, chain);
+                self.units.len() - 1
+            });
+            let used = &self.units[index];
+            let all = used.uses.iter().chain([&used.name]);
+            let new: Vec<String> = all.filter(|name| !unit.uses.contains(name)).cloned().collect();
+            unit.uses.extend(new);
+        }
+        chain.pop();
+        self.units.push(unit);
+    }
+
+    fn check_conflicts(&mut self) {
+        let mut pairs: Vec<(&str, &str)> = Vec::new();
+        for unit in &self.units {
+            for (other, reason) in &unit.document.conflicts {
+                let wanted = key(library::id_of(&other.target));
+                let found = self.units.iter().find(|it| key(&it.id) == wanted && it.id != unit.id);
+                let Some(found) = found.filter(|it| !pairs.contains(&(&it.id, &unit.id))) else {
+                    continue;
+                };
+                pairs.push((&unit.id, &found.id));
+                let message = format!("`{}` cannot be used with `{}`: {reason}", unit.id, found.id);
+                let error = Diagnostic::error(Code::Conflict, message).at(other.span);
+                self.failures.push(error.help("Leave one of them out."));
+            }
+        }
+    }
+}
+
+fn circle(chain: &[String], found: &Found) -> Diagnostic {
+    let Some(start) = chain.iter().position(|name| *name == found.name) else {
+        let message = format!("Files may `use` each other {} deep", limits::NESTING);
+        return Diagnostic::error(Code::Limit, message);
+    };
+    let ids = chain[start..].iter().map(|name| library::id_of(name)).chain([found.id.as_str()]);
+    let path = ids.collect::<Vec<_>>().join(" uses ");
+    Diagnostic::error(Code::UseCycle, format!("These files use each other in a circle: {path}"))
+        .help("Move what they share into a `part` that each of them uses.")
+}

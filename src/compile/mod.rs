@@ -1,0 +1,86 @@
+//! Merges house rules into their base, resolves names, checks types and lowers to the IR.
+
+mod action;
+mod bounds;
+mod compiler;
+mod deck;
+mod effect;
+mod expression;
+mod flow;
+mod function;
+mod inline;
+mod load;
+mod merge;
+mod moment;
+mod name;
+mod occasion;
+mod order;
+mod roll;
+mod scope;
+mod stat;
+mod step;
+
+pub use load::Unit;
+
+use crate::ir::Rules;
+use crate::library::Loader;
+use crate::source::{Code, Diagnostic, Sources, key};
+use compiler::Compiler;
+use load::Load;
+use merge::Merge;
+
+/// What came of loading some rules.
+#[derive(Debug)]
+pub struct Compiled {
+    /// None if any diagnostic is an error.
+    pub rules: Option<Rules>,
+    pub diagnostics: Vec<Diagnostic>,
+    pub sources: Sources,
+    /// Every file, after those that it uses.
+    pub units: Vec<Unit>,
+}
+
+/// Loads a `RULES` string, such as `base+house-rule+mine.init`, with values for its options.
+///
+/// A setting that names no option is passed over, so that one list can serve several rulesets.
+pub fn compile(rules: &str, settings: &[(String, String)], loader: &dyn Loader) -> Compiled {
+    let (slips, failures) = (Vec::new(), Vec::new());
+    let mut load = Load { loader, sources: Sources::default(), units: Vec::new(), slips, failures };
+    load.rules(rules);
+    let Load { sources, units, slips, failures: mut found, .. } = load;
+    let mut rules = None;
+    if found.is_empty() {
+        let items = Merge { units: &units, sources: &sources }.run(&mut found);
+        if found.is_empty() {
+            let (checked, diagnostics) = Compiler::new(&items, &units, settings).run();
+            (rules, found) = (Some(checked), diagnostics);
+        }
+    }
+    found.retain(|diagnostic| !follows_from(diagnostic, &slips, &units, &sources));
+    let mut diagnostics = [slips, found].concat();
+    if diagnostics.iter().any(Diagnostic::is_error) {
+        diagnostics.retain(Diagnostic::is_error);
+        rules = None;
+    }
+    diagnostics.sort_by_key(|diagnostic| diagnostic.span().start);
+    diagnostics.dedup_by(|a, b| a.span() == b.span() && a.code == b.code && a.message == b.message);
+    Compiled { rules, diagnostics, sources, units }
+}
+
+/// Whether an error may be no more than the echo of a line that could not be read.
+fn follows_from(
+    error: &Diagnostic,
+    slips: &[Diagnostic],
+    units: &[Unit],
+    sources: &Sources,
+) -> bool {
+    match error.code {
+        _ if slips.is_empty() => false,
+        Code::Incomplete | Code::MissingDie | Code::Unreachable => true,
+        Code::UnknownName | Code::NothingToChange => {
+            let name = key(sources.text(error.span()));
+            units.iter().any(|unit| unit.document.unread.contains(&name))
+        }
+        _ => false,
+    }
+}

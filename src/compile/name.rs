@@ -1,0 +1,313 @@
+//! Resolves a name, or a name after a dot, to the value that it stands for.
+
+use super::compiler::{ACTIONS, Checked, Compiler, EFFECTS, Read, STATS, Symbol};
+use super::merge::Space;
+use super::scope::{Scope, Typed};
+use crate::ir::{EffectTrait, Expression, Fact, Kind, Local, Trait, Type, local};
+use crate::source::{Code, Diagnostic, did_you_mean, list};
+use crate::syntax::tree::{self, ExpressionKind, Name};
+
+const FACTS: &[(&str, Fact, Type)] = &[
+    ("acting", Fact::Acting, Type::Creature),
+    ("copy", Fact::Copy, Type::Number),
+    ("count", Fact::Count, Type::Number),
+    ("last", Fact::Last, Type::Creature),
+    ("leader", Fact::Leader, Type::Creature),
+    ("round", Fact::Round, Type::Number),
+    ("slot", Fact::Slot, Type::Slot),
+];
+
+const TRAITS: &[(&str, Trait, Type)] = &[
+    ("chances", Trait::Chances, Type::Number),
+    ("group", Trait::Group, Type::Creature),
+    ("out", Trait::Out, Type::YesNo),
+    ("own_count", Trait::OwnCount, Type::Number),
+    ("own_turn", Trait::OwnTurn, Type::YesNo),
+    ("party", Trait::Party, Type::YesNo),
+    ("position", Trait::Position, Type::Number),
+    ("side", Trait::Side, Type::Creature),
+    ("suspended", Trait::Suspended, Type::YesNo),
+    ("together", Trait::Together, Type::YesNo),
+    ("turns", Trait::Turns, Type::Number),
+    ("waiting", Trait::Waiting, Type::YesNo),
+];
+
+const EFFECT_TRAITS: &[(&str, EffectTrait, Type)] = &[
+    ("amount", EffectTrait::Amount, Type::Number),
+    ("anchor", EffectTrait::Anchor, Type::Creature),
+    ("bearer", EffectTrait::Bearer, Type::Creature),
+    ("ending", EffectTrait::Ending, Type::YesNo),
+    ("source", EffectTrait::Source, Type::Creature),
+];
+
+const CONSTANTS: &[(&str, i64, Type)] =
+    &[("yes", 1, Type::YesNo), ("no", 0, Type::YesNo), ("nobody", 0, Type::Creature)];
+
+/// Where each name that only some rules have comes from.
+const CONTEXT: &[(&str, &str)] = &[
+    ("actor", "in a rule about some creature's moment"),
+    ("target", "in an action, or a rule about one"),
+    ("amount", "in an action, or a rule about one"),
+    ("action", "in an action, or a rule about one"),
+    ("effect", "in an effect, or a loop over effects"),
+    ("source", "in an effect, or a loop over effects"),
+    ("outer", "inside a query, a loop or an `as`"),
+    ("empty", "after `is`, `is not` or `set ... to`"),
+];
+
+pub const MARKS: &[Kind] = &[Kind::Effect, Kind::Duration, Kind::Tag];
+pub const KINDS: &[Kind] = &[Kind::Action, Kind::Command, Kind::Type, Kind::Budget, Kind::Tag];
+
+fn entry<T: Copy>(table: &[(&str, T, Type)], name: &Name) -> Option<(T, Type)> {
+    table.iter().find(|entry| entry.0 == name.text).map(|entry| (entry.1, entry.2))
+}
+
+fn words<'a, T>(table: &'a [(&'a str, T, Type)]) -> impl Iterator<Item = &'a str> {
+    table.iter().map(|entry| entry.0)
+}
+
+impl<'a> Compiler<'a> {
+    pub fn name(&mut self, name: &Name, scope: &Scope, hint: Type) -> Checked<Typed> {
+        let found = scope.named(&name.text).cloned().or_else(|| self.word(name, hint));
+        match found.or_else(|| scope.in_context(&name.text).cloned()) {
+            Some(found) => Ok(found),
+            None => self.member(name, scope, hint),
+        }
+    }
+
+    /// A name that means something only because of the type that is wanted.
+    fn word(&self, name: &Name, hint: Type) -> Option<Typed> {
+        let (value, value_type) = match hint {
+            Type::Words { list, .. } => {
+                let at = self.rules.word_lists[list].iter().position(|word| *word == name.text)?;
+                (1 << at, Type::Words { list, several: false })
+            }
+            Type::Action => {
+                let kinds: Vec<Kind> = ACTIONS.iter().rev().copied().collect();
+                (self.symbol(&name.text, &kinds)?.index as i64 + 1, hint)
+            }
+            Type::Slot => (self.symbol(&name.text, &[Kind::Slot])?.index as i64, hint),
+            _ => return None,
+        };
+        Some(Typed::new(Expression::Constant(value), value_type))
+    }
+
+    /// A declared value. It hides a built-in name only from the files that come after it,
+    /// so that a new word of the language takes no name away and a new name breaks no shared file.
+    pub fn declared(&self, name: &Name, is_built_in: bool) -> Option<Symbol<'a>> {
+        let symbols: &std::collections::HashMap<(Space, &str), Symbol<'a>> = &self.symbols;
+        let symbol = *symbols.get(&(Space::Value, name.text.as_str()))?;
+        let file = |name: &Name| {
+            self.units.iter().position(|unit| {
+                (unit.document.span.start..unit.document.span.end).contains(&name.span.start)
+            })
+        };
+        (!is_built_in || file(symbol.item.name) <= file(name)).then_some(symbol)
+    }
+
+    /// A name that belongs to `self` or to the fight.
+    fn member(&mut self, name: &Name, scope: &Scope, hint: Type) -> Checked<Typed> {
+        let me = || scope.me(&name.text, name.span);
+        let mut built_in =
+            words(FACTS).chain(words(TRAITS)).chain(words(CONSTANTS)).chain(["self"]);
+        if let Some(symbol) = self.declared(name, built_in.any(|word| word == name.text)) {
+            return self.value_of(symbol, name, scope, hint);
+        }
+        let (value, value_type) = if let Some((fact, value_type)) = entry(FACTS, name) {
+            (Expression::Fact(fact), value_type)
+        } else if let Some((which, value_type)) = entry(TRAITS, name) {
+            (Expression::Trait(me()?, which), value_type)
+        } else if let Some((value, value_type)) = entry(CONSTANTS, name) {
+            (Expression::Constant(value), value_type)
+        } else if name.text == "self" {
+            (Expression::Local(me()?), Type::Creature)
+        } else if self.symbol(&name.text, &[Kind::Tag]).is_some() {
+            (Expression::Has(me()?, self.mark(name)?), Type::YesNo)
+        } else {
+            return Err(self.unknown_value(name, scope, hint));
+        };
+        Ok(Typed::new(value, value_type))
+    }
+
+    fn value_of(
+        &mut self,
+        symbol: Symbol<'a>,
+        name: &Name,
+        scope: &Scope,
+        hint: Type,
+    ) -> Checked<Typed> {
+        let me = || scope.me(&name.text, name.span);
+        Ok(match symbol.item.kind {
+            Kind::Counter => self.stat(symbol, local::NOBODY, name, scope)?,
+            kind if STATS.contains(&kind) => self.stat(symbol, me()?, name, scope)?,
+            Kind::Option => match self.rules.options.get(symbol.index) {
+                Some(option) => Typed::new(Expression::Constant(option.value), option.value_type),
+                None => return Err(self.circular(name)),
+            },
+            Kind::Roll => {
+                self.reads.push(Read::Roll(symbol.index));
+                Typed::new(
+                    Expression::Cell(me()?, self.rules.rolls[symbol.index].total),
+                    Type::Number,
+                )
+            }
+            Kind::Effect | Kind::Duration => match hint {
+                Type::Effect(_) => Typed::new(
+                    Expression::Borne(me()?, self.mark(name)?),
+                    Type::Effect(Some(symbol.index)),
+                ),
+                _ => Typed::new(Expression::Has(me()?, self.mark(name)?), Type::YesNo),
+            },
+            _ => self.expand(symbol.item, name, &[], scope, hint)?,
+        })
+    }
+
+    fn unknown_value(&self, name: &Name, scope: &Scope, hint: Type) -> Diagnostic {
+        let text = &name.text;
+        if let Some((_, place)) = CONTEXT.iter().find(|(word, _)| word == text) {
+            return Diagnostic::error(Code::UnknownName, format!("There is no `{text}` here"))
+                .at(name.span)
+                .help(format!("It has a meaning only {place}."));
+        }
+        let choices: &[String] = match hint {
+            Type::Words { list, .. } => &self.rules.word_lists[list],
+            Type::Action => return self.unknown(name, &[Kind::Action, Kind::Type]),
+            Type::Slot => return self.unknown(name, &[Kind::Slot]),
+            _ => &[],
+        };
+        let declared = self.items.iter().filter(|item| Space::of(item.kind) == Space::Value);
+        let known = (choices.iter().map(String::as_str))
+            .chain(scope.names.iter().map(|(name, _)| name.as_str()))
+            .chain(scope.context.iter().map(|(name, _)| *name))
+            .chain(declared.map(|item| item.name.text.as_str()))
+            .chain(words(FACTS).chain(words(TRAITS)).chain(words(CONSTANTS)).chain(["self"]));
+        let aliased = self.rules.stat_named(text).map(|stat| &self.rules.stats[stat].name);
+        let budget = self.symbol(text, &[Kind::Budget]);
+        Diagnostic::error(Code::UnknownName, format!("Nothing called `{text}` has a value"))
+            .at(name.span)
+            .or_help(
+                budget.map(|_| format!("For the budget, write `left({text})` or `spent({text})`.")),
+            )
+            .or_help(aliased.map(|stat| format!("Did you mean `{stat}`?")))
+            .or_help(
+                matches!(text.as_str(), "true" | "false").then(|| "Write `yes` or `no`.".into()),
+            )
+            .or_help(did_you_mean(text, known))
+            .or_help((!choices.is_empty()).then(|| format!("It may be {}.", list(choices, "or"))))
+            .help(format!("If it is a column of the encounter, declare it: `stat {text}: number`."))
+    }
+
+    pub fn field(
+        &mut self,
+        base: &tree::Expression,
+        name: &Name,
+        scope: &Scope,
+        hint: Type,
+    ) -> Checked<Typed> {
+        if let Some((owner, roll)) = self.owned(base, scope, &[Kind::Roll]) {
+            let owner = self.owner(owner, base, scope)?;
+            return self.about(owner, scope, base.span, |this, owner, _| {
+                this.roll_field(owner, roll.index, name)
+            });
+        }
+        let is_effect = self.owned(base, scope, EFFECTS).is_some();
+        let found = self.expression(
+            base,
+            scope,
+            if is_effect { Type::Effect(None) } else { Type::Unknown },
+        )?;
+        match found.value_type {
+            Type::Creature => self.about(found.value, scope, base.span, |this, creature, scope| {
+                this.member(name, &scope.about(creature), hint)
+            }),
+            Type::Effect(which) => self.about(found.value, scope, base.span, |this, effect, _| {
+                this.effect_field(effect, which, name)
+            }),
+            Type::Unknown => Ok(found),
+            other => Err(self.mismatch(other, Type::Creature, base.span)),
+        }
+    }
+
+    /// Splits `name` or `creature.name`, where the name is of one of these kinds.
+    pub fn owned<'b>(
+        &self,
+        syntax: &'b tree::Expression,
+        scope: &Scope,
+        kinds: &[Kind],
+    ) -> Option<(Option<&'b tree::Expression>, Symbol<'a>)> {
+        let (owner, name) = match &*syntax.kind {
+            ExpressionKind::Name(name) if scope.named(&name.text).is_none() => (None, name),
+            ExpressionKind::Field(owner, name) => (Some(owner), name),
+            _ => return None,
+        };
+        Some((owner, self.symbol(&name.text, kinds)?))
+    }
+
+    /// A creature that is `self` when it is left out.
+    pub fn owner(
+        &mut self,
+        owner: Option<&tree::Expression>,
+        whole: &tree::Expression,
+        scope: &Scope,
+    ) -> Checked<Expression> {
+        match owner {
+            Some(owner) => self.expect(owner, scope, Type::Creature),
+            None => {
+                let name = whole.as_name().map_or("this", |name| &name.text);
+                Ok(Expression::Local(scope.me(name, whole.span)?))
+            }
+        }
+    }
+
+    fn effect_field(&mut self, effect: Local, which: Option<usize>, name: &Name) -> Checked<Typed> {
+        let parameters = which.map_or(&[][..], |which| &self.rules.effects[which].parameters);
+        if let Some(index) = parameters.iter().position(|parameter| parameter.name == name.text) {
+            return Ok(Typed::new(
+                Expression::EffectValue(effect, index),
+                parameters[index].value_type,
+            ));
+        }
+        let found = entry(EFFECT_TRAITS, name).ok_or_else(|| {
+            let known = parameters.iter().map(|it| it.name.as_str()).chain(words(EFFECT_TRAITS));
+            Diagnostic::error(Code::UnknownName, format!("This effect has no `{}`", name.text))
+                .at(name.span)
+                .help(format!("It has {}.", list(known, "and")))
+        })?;
+        Ok(Typed::new(Expression::EffectTrait(effect, found.0), found.1))
+    }
+
+    /// Builds `effect is harmful` or `action is noisy`, if that is what this is.
+    pub fn is_kind(
+        &mut self,
+        subject: &Typed,
+        name: &Name,
+        scope: &Scope,
+    ) -> Checked<Option<Expression>> {
+        let (test, index): (fn(Local, usize) -> Expression, usize) = match subject.value_type {
+            Type::Effect(_) if scope.in_context(&name.text).is_none() => {
+                (Expression::EffectIs, self.mark(name)?)
+            }
+            Type::Action if self.symbol(&name.text, KINDS).is_some() => {
+                (Expression::ActionIs, self.kind(name)?)
+            }
+            _ => return Ok(None),
+        };
+        let build =
+            |_: &mut Self, local: Local, _: &Scope| Ok(Typed::new(test(local, index), Type::YesNo));
+        Ok(Some(self.about(subject.value.clone(), scope, name.span, build)?.value))
+    }
+
+    pub fn mark(&self, name: &Name) -> Checked<usize> {
+        let found = self.rules.marks.iter().position(|mark| *mark == name.text);
+        found.ok_or_else(|| self.unknown(name, MARKS))
+    }
+
+    pub fn kind(&self, name: &Name) -> Checked<usize> {
+        let found = self.rules.kinds.iter().position(|kind| *kind == name.text);
+        found.ok_or_else(|| self.unknown(name, KINDS))
+    }
+
+    pub fn kinds(&self, names: &[Name]) -> Checked<Vec<usize>> {
+        names.iter().map(|name| self.kind(name)).collect()
+    }
+}

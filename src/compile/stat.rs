@@ -1,0 +1,325 @@
+//! Types, parameters, options, and the values that a creature or the fight holds.
+
+use super::compiler::{Checked, Compiler, Item, Read, STATS, Symbol, keep};
+use super::expression::{arithmetic, choice, compare, index_of, raw};
+use super::scope::{Scope, Typed};
+use crate::dice::Arithmetic;
+use crate::ir::{
+    Comparison, Declaration, EMPTY, Expression, Kind, Local, MOST_ARGUMENTS, Parameter, Part,
+    Setting, Stat, Type, Usage, local,
+};
+use crate::limits;
+use crate::source::{Code, Diagnostic, did_you_mean, key, list};
+use crate::syntax::tree::{self, Clause, Form, List, Mark, Name, Named, Value, ValueType};
+
+const TYPES: &[(&str, Type)] = &[
+    ("number", Type::Number),
+    ("score", Type::Score),
+    ("fraction", Type::Fraction),
+    ("yes/no", Type::YesNo),
+    ("flag", Type::Flag),
+    ("text", Type::Text),
+    ("dice", Type::Dice),
+    ("creature", Type::Creature),
+    ("action", Type::Action),
+    ("effect", Type::Effect(None)),
+];
+
+impl<'a> Compiler<'a> {
+    pub fn value_type(&mut self, syntax: &ValueType) -> Checked<Type> {
+        match syntax {
+            ValueType::Words { several, words } => {
+                if let Some(extra) = words.get(limits::CHOICES) {
+                    let message = format!("A list may have at most {} words", limits::CHOICES);
+                    return Err(Diagnostic::error(Code::Limit, message).at(extra.span));
+                }
+                let words = words.iter().map(|word| word.text.clone()).collect();
+                Ok(Type::Words {
+                    list: index_of(&mut self.rules.word_lists, words),
+                    several: *several,
+                })
+            }
+            ValueType::Plain(name) => {
+                let plain = TYPES.iter().find(|(word, _)| *word == name.text).map(|(_, it)| *it);
+                let effect = || {
+                    self.symbol(&name.text, &[Kind::Effect]).map(|it| Type::Effect(Some(it.index)))
+                };
+                let words = || TYPES.iter().map(|(word, _)| *word);
+                plain.or_else(effect).ok_or_else(|| {
+                    let all = list(words().chain(["`one of ...`", "`some of ...`"]), "or");
+                    Diagnostic::error(
+                        Code::UnknownName,
+                        format!("There is no type called `{}`", name.text),
+                    )
+                    .at(name.span)
+                    .or_help(did_you_mean(&name.text, words()))
+                    .help(format!("A type is {all}. A default goes after `=`."))
+                })
+            }
+        }
+    }
+
+    fn declared_type(&mut self, item: Item<'a>) -> Type {
+        let missing = || {
+            item.incomplete("type", "Give it one after a colon, such as `: number` or `: yes/no`.")
+        };
+        let found = item.value_type().ok_or_else(missing).and_then(|it| self.value_type(it));
+        self.report(found).unwrap_or(Type::Unknown)
+    }
+
+    /// An item's parameters, without their defaults.
+    pub fn parameter_types(&mut self, item: Item<'a>) -> Vec<Parameter> {
+        if let Some(extra) = item.parameters().get(MOST_ARGUMENTS) {
+            let message = format!("A rule may take at most {MOST_ARGUMENTS} values in brackets");
+            self.diagnostics.push(Diagnostic::error(Code::Limit, message).at(extra.name.span));
+        }
+        let parameters = item.parameters().iter().take(MOST_ARGUMENTS).map(|parameter| {
+            let found = self.value_type(&parameter.value_type);
+            let value_type = self.report(found).unwrap_or(Type::Unknown);
+            Parameter { name: parameter.name.text.clone(), value_type, default: None }
+        });
+        parameters.collect()
+    }
+
+    /// An item's parameters, with defaults that are about whoever does or bears it.
+    pub fn parameters(&mut self, item: Item<'a>) -> Vec<Parameter> {
+        let mut parameters = self.parameter_types(item);
+        for (parameter, syntax) in parameters.iter_mut().zip(item.parameters()) {
+            let scope = Scope::of_creature().steady();
+            let default =
+                syntax.default.as_ref().map(|it| self.expect(it, &scope, parameter.value_type));
+            let unset = (parameter.value_type == Type::Flag).then_some(Expression::NO);
+            parameter.default = default.and_then(|default| self.report(default)).or(unset);
+        }
+        parameters
+    }
+
+    /// Names the arguments that a routine starts with.
+    pub fn with_parameters(&mut self, item: Item<'a>, mut scope: Scope) -> Checked<Scope> {
+        for (parameter, local) in item.parameters().iter().zip(local::ARGUMENTS..local::FREE) {
+            scope.bind(
+                &parameter.name.text,
+                Typed::local(local, self.value_type(&parameter.value_type)?),
+            );
+        }
+        Ok(scope)
+    }
+
+    pub fn options(&mut self) {
+        for item in self.all(&[Kind::Option]) {
+            let value_type = self.declared_type(item);
+            let default = self.option_default(item, value_type);
+            let default = self.report(default).unwrap_or(0);
+            let name = item.name.text.clone();
+            let given = self.settings.iter().rfind(|(option, _)| key(option) == name);
+            let given = given.map(|(_, text)| self.rules.parse_value(value_type, text)).transpose();
+            let given = given.map_err(|cause| {
+                Diagnostic::error(
+                    Code::Option,
+                    format!("The option `{name}` cannot be set so: {cause}"),
+                )
+            });
+            let value = self.report(given).flatten().unwrap_or(default);
+            let description = item.description();
+            self.rules.options.push(Setting { name, description, value_type, default, value });
+        }
+    }
+
+    fn option_default(&mut self, item: Item<'a>, value_type: Type) -> Checked<i64> {
+        let Some(syntax) = item.value(Value::Main) else {
+            return Ok(i64::from(matches!(value_type, Type::Words { several: false, .. })));
+        };
+        self.expect(syntax, &Scope::of_fight().steady(), value_type)?.constant().ok_or_else(|| {
+            Diagnostic::error(Code::Misplaced, "An option is settled before the fight starts")
+                .at(syntax.span)
+                .help("Its default is a plain value.")
+        })
+    }
+
+    pub fn name_stats(&mut self) {
+        for item in self.all(STATS) {
+            let stat = Stat {
+                name: item.name.text.clone(),
+                description: item.description(),
+                aliases: aliases(item),
+                kind: item.kind,
+                value_type: self.declared_type(item),
+                cell: self.new_cell(EMPTY),
+                default: None,
+                modifiers: Vec::new(),
+                changes: None,
+                quiet: item.clauses.iter().any(|it| matches!(it.form, Form::Mark(Mark::Quiet))),
+                usage: Usage::Never,
+            };
+            self.rules.stats.push(stat);
+        }
+    }
+
+    pub fn stats(&mut self) {
+        for (index, item) in self.all(STATS).into_iter().enumerate() {
+            let default = self.stat_default(item, index);
+            self.report(default);
+            let modifiers = self.stat_modifiers(item, item.name, &Scope::of_creature());
+            self.rules.stats[index].modifiers = self.report(modifiers).unwrap_or_default();
+            if item.kind == Kind::Declaration {
+                self.declaration(item, index);
+            }
+        }
+    }
+
+    fn stat_default(&mut self, item: Item<'a>, index: usize) -> Checked {
+        let Stat { value_type, cell, .. } = self.rules.stats[index];
+        let Some(syntax) = item.value(Value::Main) else { return Ok(()) };
+        let scope =
+            if item.kind == Kind::Counter { Scope::of_fight() } else { Scope::of_creature() };
+        let default = self.expect(syntax, &scope, value_type)?;
+        match default.constant() {
+            Some(value) => self.rules.blank[cell] = value,
+            // A copy of an empty cell stays empty.
+            None if matches!(default, Expression::Cell(..)) => {
+                self.rules.stats[index].default = raw(&default)
+            }
+            None => self.rules.stats[index].default = Some(default),
+        }
+        Ok(())
+    }
+
+    fn stat_modifiers(&mut self, item: Item<'a>, used: &Name, scope: &Scope) -> Checked<Vec<Part>> {
+        let is_modifier =
+            |clause: &&&Clause| matches!(clause.form, Form::Named(Named::Modifier, _));
+        let mut clauses = item.clauses.iter().filter(is_modifier).peekable();
+        if clauses.peek().is_none() {
+            return Ok(Vec::new());
+        }
+        let mut scope = scope.steady();
+        scope.names.clear();
+        scope.context.clear();
+        self.within(item, used, |this| {
+            let mut parts = Vec::new();
+            for clause in clauses {
+                this.conditional(clause, &scope, |this, test| {
+                    this.part(clause, test, &scope, &mut parts)
+                })?;
+            }
+            Ok(parts)
+        })
+    }
+
+    /// Adds a named modifier or dice. Of several with one name, the first whose `if` holds counts.
+    pub fn part(
+        &mut self,
+        clause: &Clause,
+        test: Expression,
+        scope: &Scope,
+        parts: &mut Vec<Part>,
+    ) -> Checked {
+        let Form::Named(_, syntax) = &clause.form else { return Ok(()) };
+        let value = self.expect(syntax, scope, Type::Number)?;
+        if test.is_never() {
+            return Ok(());
+        }
+        let stat =
+            syntax.as_name().and_then(|name| self.symbol(&name.text, STATS)).map(|it| it.index);
+        let (name, value) = (clause.key.name.clone(), choice(test, value, Expression::NO));
+        match parts.iter_mut().find(|part| part.name == name) {
+            None => parts.push(Part { name, value, stat, span: clause.span }),
+            Some(part) => {
+                part.stat = None;
+                let mut last = &mut part.value;
+                while let Expression::Choice(branches) = last {
+                    last = &mut branches[2];
+                }
+                if last.is_never() {
+                    *last = value;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads a stat. One with modifiers is their sum while its cell is empty.
+    pub fn stat(
+        &mut self,
+        symbol: Symbol<'a>,
+        owner: Local,
+        used: &Name,
+        scope: &Scope,
+    ) -> Checked<Typed> {
+        let Stat { value_type, cell, .. } = self.rules.stats[symbol.index];
+        self.reads.push(Read::Stat(symbol.index));
+        let parts = self.stat_modifiers(symbol.item, used, &scope.about(owner))?;
+        let mut value = Expression::Cell(owner, cell);
+        if !parts.is_empty() {
+            let add = |sum: Expression, part: Part| {
+                arithmetic(Arithmetic::Add, sum, part.value, part.span)
+            };
+            let sum = parts.into_iter().try_fold(Expression::NO, add)?;
+            let empty = compare(
+                Comparison::Equal,
+                Expression::RawCell(owner, cell),
+                Expression::Constant(EMPTY),
+            );
+            value = choice(empty, sum, value);
+        }
+        Ok(Typed::new(value, value_type))
+    }
+
+    fn declaration(&mut self, item: Item<'a>, stat: usize) {
+        let (scope, value_type) = (Scope::of_creature(), self.rules.stats[stat].value_type);
+        if !matches!(value_type, Type::Words { .. } | Type::Unknown) {
+            self.diagnostics.push(
+                item.incomplete(
+                    "words to declare",
+                    "Give it the type `one of ...` or `some of ...`.",
+                ),
+            );
+        }
+        let timed = item.clauses.iter().any(|clause| matches!(clause.form, Form::Occasion(..)));
+        let (numbers, answers) = (Vec::new(), Vec::new());
+        let mut built = Declaration { stat, only: Expression::YES, numbers, answers, timed };
+        self.clauses(item, &scope.steady(), |this, clause, test| {
+            match &clause.form {
+                Form::Mark(Mark::Only) => {
+                    built.only = super::expression::and(std::mem::take(&mut built.only), test)
+                }
+                Form::List(List::NumberSets, names) => {
+                    for name in names {
+                        let found = this.find(name, &[Kind::Stat, Kind::Variable])?.index;
+                        match this.rules.stats[found].value_type {
+                            number if number.is_number() => {
+                                keep(&mut built.numbers, clause, test.clone(), found)
+                            }
+                            other => return Err(this.mismatch(other, Type::Number, name.span)),
+                        }
+                    }
+                }
+                _ => this.answer(clause, test, &scope, value_type, &mut built.answers)?,
+            }
+            Ok(())
+        });
+        self.rules.declarations.push(built);
+    }
+
+    /// The value for a `set`, which may be `empty`.
+    pub fn value_to_set(
+        &mut self,
+        syntax: &tree::Expression,
+        scope: &Scope,
+        wanted: Type,
+    ) -> Checked<Expression> {
+        match syntax.as_name() {
+            Some(name) if name.text == "empty" && self.declared(name, true).is_none() => {
+                Ok(Expression::Constant(EMPTY))
+            }
+            _ => self.expect(syntax, scope, wanted),
+        }
+    }
+}
+
+pub fn aliases(item: Item) -> Vec<String> {
+    let lists = item.clauses.iter().filter_map(|clause| match &clause.form {
+        Form::List(List::AlsoCalled, names) => Some(names),
+        _ => None,
+    });
+    lists.flatten().map(|name| name.text.clone()).collect()
+}

@@ -1,0 +1,285 @@
+//! Lowers steps to operations.
+
+use super::compiler::{ACTIONS, Checked, Compiler, STATS};
+use super::expression::not;
+use super::occasion::Cause;
+use super::scope::{Scope, Typed};
+use crate::ir::{Apply, Do, Expression, Kind, Operation, Paid, Position, Type, local};
+use crate::source::{Code, Diagnostic, Span};
+use crate::syntax::tree::{self, Name, Plain, Step, StepKind};
+
+impl<'a> Compiler<'a> {
+    pub fn steps(&mut self, steps: &[Step], scope: &Scope) {
+        let mut scope = scope.clone();
+        for step in steps {
+            let built = self.deeper(step.span, |this| this.step(step, &mut scope));
+            self.report(built);
+        }
+    }
+
+    fn step(&mut self, step: &Step, scope: &mut Scope) -> Checked {
+        let span = step.span;
+        match &step.kind {
+            StepKind::Let(name, value) => {
+                let found = self.settled(value, scope, Type::Unknown);
+                let found = self.report(found).unwrap_or(Typed::new(Expression::NO, Type::Unknown));
+                let local = scope.reserve(name.span)?;
+                scope.bind(&name.text, Typed::local(local, found.value_type));
+                self.emit(Operation::Let(local, found.value), span);
+            }
+            StepKind::If(test, then, otherwise) => self.branch(test, then, otherwise, scope, span),
+            StepKind::As(who, body) => {
+                let who = self.expect(who, scope, Type::Creature)?;
+                let mut inner = scope.clone();
+                let local = inner.reserve(span)?;
+                self.emit(Operation::Let(local, who), span);
+                self.only_if(Expression::Local(local), span, |this| {
+                    this.steps(body, &inner.about(local))
+                });
+            }
+            StepKind::Each(crowd, filter, body) => {
+                self.each(crowd, filter.as_ref(), body, scope)?
+            }
+            StepKind::EachCount(first, last, body) => {
+                self.each_count(first, last.as_ref(), body, scope)?
+            }
+            StepKind::Repeat(repeat, body) => self.repeat(repeat, body, scope, span)?,
+            StepKind::Stop => self.stop(span),
+            StepKind::Run(flow) => self.run_flow(flow, scope)?,
+            StepKind::BeginRound(number) => self.begin_round(*number, scope, span),
+            StepKind::BeginTurn => self.begin_turn(scope.me("begin turn", span)?, scope, span),
+            StepKind::End(period) => self.end(*period, scope, span)?,
+            StepKind::Act => self.act(scope.me("act", span)?, scope, span),
+            StepKind::Roll(name) => {
+                let roll = self.find(name, &[Kind::Roll])?.index;
+                self.emit_roll_or_declaration(
+                    Kind::Roll,
+                    roll,
+                    scope.me_or_nobody(),
+                    Expression::YES,
+                    span,
+                );
+            }
+            simple => {
+                let operation = self.operation(simple, scope, span)?;
+                operation.into_iter().for_each(|operation| _ = self.emit(operation, span));
+            }
+        }
+        Ok(())
+    }
+
+    fn branch(
+        &mut self,
+        test: &tree::Expression,
+        then: &[Step],
+        otherwise: &[Step],
+        scope: &Scope,
+        span: Span,
+    ) {
+        let test = self.expect(test, scope, Type::YesNo);
+        let test = self.report(test).unwrap_or_default();
+        if test.constant().is_some() || otherwise.is_empty() {
+            let opposite = test.constant().map(|_| not(test.clone()));
+            self.only_if(test, span, |this| this.steps(then, scope));
+            return self
+                .only_if(opposite.unwrap_or_default(), span, |this| this.steps(otherwise, scope));
+        }
+        let unless = self.emit(Operation::Unless(test, 0), span);
+        self.steps(then, scope);
+        let past = self.emit(Operation::Jump(0), span);
+        self.land(unless);
+        self.steps(otherwise, scope);
+        self.land(past);
+    }
+
+    /// The operation for a step that holds no others, if it needs one.
+    fn operation(
+        &mut self,
+        step: &StepKind,
+        scope: &Scope,
+        span: Span,
+    ) -> Checked<Option<Operation>> {
+        let me = || scope.me("this step", span);
+        let creature = |this: &mut Self, who: &Option<tree::Expression>| match who {
+            Some(who) => this.expect(who, scope, Type::Creature),
+            None => me().map(Expression::Local),
+        };
+        Ok(Some(match step {
+            StepKind::Set(place, value) => self.set(place, value, scope)?,
+            StepKind::Say(text) => Operation::Say(self.template(text, scope)?),
+            StepKind::Refuse(text) => Operation::Refuse(self.template(text, scope)?),
+            StepKind::Apply { effect, arguments, to, lasts } => {
+                let found = self.find(effect, &[Kind::Effect])?;
+                let inherited =
+                    scope.in_context("source").filter(|_| to.is_none()).map(|it| it.value.clone());
+                Operation::Apply(Box::new(Apply {
+                    effect: found.index,
+                    arguments: self.arguments(found.item, arguments, scope, effect.span)?,
+                    bearer: creature(self, to)?,
+                    source: inherited.unwrap_or(Expression::Local(scope.me_or_nobody())),
+                    lasts: self.lastings(lasts, scope)?,
+                }))
+            }
+            StepKind::Clear(name, from) => {
+                Operation::Clear { mark: self.mark(name)?, who: creature(self, from)? }
+            }
+            StepKind::Budget(change, amount, name) => Operation::Budget {
+                change: *change,
+                budget: self.find(name, &[Kind::Budget])?.index,
+                amount: self.amount(amount.as_ref(), scope)?,
+                who: me()?,
+            },
+            StepKind::Do { action, arguments, on, paid } => {
+                let (action, arguments) = self.action_to_do(action, arguments, scope)?;
+                let target =
+                    on.as_ref().map(|on| self.expect(on, scope, Type::Creature)).transpose()?;
+                let (paid, strict) = (self.paid(paid)?, scope.in_action && !scope.in_flow);
+                Operation::Do(Box::new(Do { who: me()?, action, arguments, target, paid, strict }))
+            }
+            StepKind::Offer(kind, paid) => {
+                let target = match scope.in_context("actor").map(|actor| &actor.value) {
+                    Some(Expression::Local(actor)) => *actor,
+                    _ => local::NOBODY,
+                };
+                Operation::Offer {
+                    who: me()?,
+                    kind: self.kind(kind)?,
+                    paid: self.paid(paid)?,
+                    target,
+                }
+            }
+            StepKind::Announce(name, arguments) => return self.announce(name, arguments, scope),
+            StepKind::Place(position) => Operation::Place(me()?, self.position(position, scope)?),
+            StepKind::AddSlot(position) => {
+                Operation::AddSlot(me()?, self.position(position, scope)?)
+            }
+            StepKind::Swap(other) => {
+                Operation::Swap(me()?, self.expect(other, scope, Type::Creature)?)
+            }
+            StepKind::Shuffle(deck) => Operation::Shuffle(self.find(deck, &[Kind::Deck])?.index),
+            StepKind::ReturnCard(deck) => Operation::ReturnCard {
+                deck: self.find(deck, &[Kind::Deck])?.index,
+                who: scope.me_or_nobody(),
+            },
+            StepKind::Plain(plain) => match plain {
+                Plain::CancelAction => Operation::CancelAction,
+                Plain::CloseOrder => Operation::CloseOrder,
+                Plain::DropSlot => Operation::DropSlot(me()?),
+                Plain::RemakeOrder => Operation::RemakeOrder,
+                Plain::ResetOrder => Operation::ResetOrder,
+                Plain::ResumeTurn => Operation::ResumeTurn(me()?),
+                Plain::ReturnSlot => Operation::ReturnSlot,
+                Plain::SkipTurn => Operation::SkipTurn(me()?),
+                Plain::SuspendTurn => Operation::SuspendTurn(me()?),
+            },
+            _ => return Ok(None),
+        }))
+    }
+
+    fn set(
+        &mut self,
+        place: &tree::Expression,
+        value: &tree::Expression,
+        scope: &Scope,
+    ) -> Checked<Operation> {
+        let found = self.expression(place, scope, Type::Unknown)?;
+        let is_let = place.as_name().is_some_and(|name| scope.named(&name.text).is_some());
+        let of_effect = match &found.value {
+            Expression::Local(local) if is_let => {
+                return Ok(Operation::Let(*local, self.expect(value, scope, found.value_type)?));
+            }
+            Expression::EffectValue(effect, index) => Some((Expression::Local(*effect), *index)),
+            Expression::Let(_, effect, inner) => match **inner {
+                Expression::EffectValue(_, index) => Some(((**effect).clone(), index)),
+                _ => None,
+            },
+            _ => None,
+        };
+        if let Some((effect, index)) = of_effect {
+            return Ok(Operation::SetEffectValue {
+                effect,
+                index,
+                value: self.expect(value, scope, found.value_type)?,
+            });
+        }
+        let (owner, stat) = self.owned(place, scope, STATS).ok_or_else(|| {
+            Diagnostic::error(Code::WrongType, "This cannot be set")
+                .at(place.span)
+                .help("Only a stat, variable, counter, `let` or effect's value can. To move a count, write `place at`.")
+        })?;
+        let who = if stat.item.kind == Kind::Counter {
+            Expression::NO
+        } else {
+            self.owner(owner, place, scope)?
+        };
+        let value = self.value_to_set(value, scope, self.rules.stats[stat.index].value_type)?;
+        Ok(Operation::Set { who, stat: stat.index, value })
+    }
+
+    fn action_to_do(
+        &mut self,
+        action: &tree::Expression,
+        arguments: &[tree::Expression],
+        scope: &Scope,
+    ) -> Checked<(Expression, Vec<Option<Expression>>)> {
+        let which = self.expect(action, scope, Type::Action)?;
+        let known = which
+            .constant()
+            .and_then(|id| self.all(ACTIONS).get(usize::try_from(id - 1).ok()?).copied());
+        match (known, arguments.first()) {
+            (Some(item), _) => Ok((which, self.arguments(item, arguments, scope, action.span)?)),
+            (None, None) => Ok((which, Vec::new())),
+            (None, Some(extra)) => Err(Diagnostic::error(
+                Code::WrongType,
+                "Which action this is is not known until play",
+            )
+            .at(extra.span)
+            .help("Leave out the brackets, and it takes its defaults.")),
+        }
+    }
+
+    fn paid(&self, paid: &Paid<Name>) -> Checked<Paid<usize>> {
+        Ok(match paid {
+            Paid::AsUsual => Paid::AsUsual,
+            Paid::Nothing => Paid::Nothing,
+            Paid::With(name) => Paid::With(self.find(name, &[Kind::Budget, Kind::Type])?.index),
+        })
+    }
+
+    fn position(
+        &mut self,
+        position: &Position<tree::Expression>,
+        scope: &Scope,
+    ) -> Checked<Position<Expression>> {
+        let wanted =
+            if matches!(position, Position::At(_)) { Type::Number } else { Type::Creature };
+        position.try_map(|value| self.expect(value, scope, wanted))
+    }
+
+    fn announce(
+        &mut self,
+        name: &Name,
+        given: &[tree::Expression],
+        scope: &Scope,
+    ) -> Checked<Option<Operation>> {
+        let found = self.find(name, &[Kind::Moment])?;
+        let given = self.arguments(found.item, given, scope, name.span)?;
+        let mut arguments = Vec::new();
+        for (value, parameter) in given.into_iter().zip(found.item.parameters()) {
+            let value_type = self.value_type(&parameter.value_type)?;
+            let default = parameter
+                .default
+                .as_ref()
+                .map(|it| self.expect(it, scope, value_type))
+                .transpose()?;
+            arguments.push(value.or(default).unwrap_or_default());
+        }
+        let heard =
+            self.moments.iter().position(|moment| moment.cause == Cause::Declared(found.index));
+        Ok(heard.map(|moment| Operation::Announce {
+            moment,
+            subject: scope.me_or_nobody(),
+            arguments,
+        }))
+    }
+}
