@@ -2,6 +2,7 @@
 
 pub mod compile;
 pub mod dice;
+pub mod engine;
 pub mod ir;
 pub mod library;
 pub mod limits;

@@ -190,7 +190,13 @@ impl<'a> Compiler<'a> {
                 Operation::Call { routine: 0, me, actor }
             }
             kind => {
-                return self.emit_roll_or_declaration(kind, index, me, Expression::YES, clause.span);
+                return self.emit_roll_or_declaration(
+                    kind,
+                    index,
+                    me,
+                    Expression::YES,
+                    clause.span,
+                );
             }
         };
         self.emit(operation, clause.span);

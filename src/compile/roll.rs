@@ -36,7 +36,7 @@ impl<'a> Compiler<'a> {
         for (index, item) in self.all(&[Kind::Roll]).into_iter().enumerate() {
             let mut roll = Roll { only: Expression::YES, ..self.rules.rolls[index].clone() };
             let errors = self.diagnostics.len();
-            self.clauses(item, &scope, |this, clause, test| {
+            self.clauses(item, &scope.steady(), |this, clause, test| {
                 this.roll_clause(&mut roll, clause, test, &scope)
             });
             if roll.dice.is_empty()

@@ -102,7 +102,47 @@ impl Die {
     }
 }
 
+impl Pool {
+    fn range(&self) -> RangeInclusive<i64> {
+        let (mut dice, (mut least, mut most)) = (self.count, self.die.range().into_inner());
+        for rule in &self.rules {
+            match rule {
+                PoolRule::KeepHighest(kept) | PoolRule::KeepLowest(kept) => dice = *kept,
+                PoolRule::DropHighest(gone) | PoolRule::DropLowest(gone) => {
+                    dice = dice.saturating_sub(*gone)
+                }
+                PoolRule::Reroll(faces) if faces.contains(&least) => {
+                    least = faces.end().saturating_add(1)
+                }
+                PoolRule::Reroll(faces) if faces.contains(&most) => {
+                    most = faces.start().saturating_sub(1)
+                }
+                PoolRule::AtLeast(face) => (least, most) = (least.max(*face), most.max(*face)),
+                PoolRule::AtMost(face) => (least, most) = (least.min(*face), most.min(*face)),
+                PoolRule::Successes(_) => (least, most) = (0, 1),
+                _ => {}
+            }
+        }
+        least.saturating_mul(dice.into())..=most.saturating_mul(dice.into())
+    }
+}
+
 impl Notation {
+    /// The least and the most that it can give. A die that explodes is taken to do so never.
+    pub fn range(&self) -> RangeInclusive<i64> {
+        match self {
+            Self::Number(number) => *number..=*number,
+            Self::Pool(pool) => pool.range(),
+            Self::Combine(left, operation, right) => {
+                let (left, right) = (left.range().into_inner(), right.range().into_inner());
+                let corners =
+                    [(left.0, right.0), (left.0, right.1), (left.1, right.0), (left.1, right.1)];
+                let results = || corners.iter().filter_map(|(a, b)| operation.apply(*a, *b));
+                results().min().unwrap_or(0)..=results().max().unwrap_or(0)
+            }
+        }
+    }
+
     pub fn pools(&self) -> Vec<&Pool> {
         match self {
             Self::Number(_) => Vec::new(),

@@ -112,8 +112,6 @@ pub enum EffectTrait {
     /// It will run out at the end of its anchor's present turn.
     Ending,
     Source,
-    /// The effect that a duration is attached to.
-    Whole,
 }
 
 /// Who or what a loop or a query goes through.

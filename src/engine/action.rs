@@ -1,0 +1,411 @@
+//! An action: check it, pay for it, announce it, and run it unless it is cancelled.
+
+use super::Machine;
+use super::driver::Driver;
+use super::event::Event;
+use super::input::{Aim, Deed, NO_ARGUMENTS};
+use super::payment::Purse;
+use super::refusal::{Refusal, Stop};
+use super::state::{Doing, EffectId, Id, Locals, NOBODY};
+use crate::ir::{Action, Bounds, Do, EMPTY, Kind, Paid, Rules, Usable, local, moment};
+
+/// How an action comes to be taken, which decides when it may be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Occasion {
+    Freely,
+    Offered,
+    ByRule,
+}
+
+/// An action with its costs worked out.
+pub(super) struct Priced {
+    pub doing: Doing,
+    usable: Option<Usable>,
+    needs: Vec<(usize, i64)>,
+}
+
+/// The budgets after paying, or why the action is not allowed.
+pub(super) type Verdict = Result<Purse, Refusal>;
+
+impl Action {
+    /// A budget's or type's multiple, or else the first number among the arguments.
+    fn amount(&self, aim: &Aim) -> i64 {
+        let first = self.parameters.iter().position(|parameter| parameter.value_type.is_number());
+        first.or(self.is_type().then_some(0)).map_or(0, |at| aim.arguments[at])
+    }
+
+    pub fn is_type(&self) -> bool {
+        matches!(self.role, Kind::Budget | Kind::Type)
+    }
+}
+
+impl Rules {
+    /// Whether an action answers to a kind under any condition.
+    pub fn may_be(&self, action: usize, kind: usize) -> bool {
+        let action = &self.actions[action];
+        action.kind == kind
+            || action.tags.iter().any(|tag| tag.value == kind)
+            || action.costs.iter().any(|cost| self.may_be(cost.value.of, kind))
+    }
+}
+
+impl<'a, D: Driver> Machine<'a, D> {
+    fn locals_for(&self, who: Id, action: usize, aim: &Aim) -> Locals {
+        let mut locals = Locals::of(who);
+        locals[local::TARGET] = aim.target as i64;
+        locals[local::AMOUNT] = self.rules.actions[action].amount(aim);
+        locals[local::ACTION] = action as i64 + 1;
+        locals.set_arguments(&aim.arguments);
+        locals
+    }
+
+    pub(super) fn price(&mut self, deed: &Deed, paid: Paid<usize>) -> Result<Priced, Stop> {
+        let (who, action) = (deed.who, &self.rules.actions[deed.action]);
+        let mut aims = if deed.aims.is_empty() {
+            vec![Aim { target: NOBODY, arguments: NO_ARGUMENTS }]
+        } else {
+            deed.aims.clone()
+        };
+        for aim in &mut aims {
+            if action.is_type() && aim.arguments[0] == EMPTY {
+                aim.arguments[0] = 1;
+            }
+            aim.arguments = self.with_defaults(aim.arguments, &action.parameters, who)?;
+            if action.each_target && aim.target == NOBODY {
+                aim.target = who;
+            }
+        }
+        let locals = &mut self.locals_for(who, deed.action, &aims[0]);
+        let (kinds, parts, chances) = (Vec::new(), Vec::new(), self.state.chances.len());
+        let doing = Doing {
+            who,
+            action: deed.action,
+            aims,
+            kinds,
+            parts,
+            announced: true,
+            performed: false,
+            cancelled: false,
+            chances,
+        };
+        let mut priced = Priced { doing, usable: None, needs: Vec::new() };
+        let times = if action.is_type() { locals[local::AMOUNT] } else { 1 };
+        self.add_part(&mut priced, deed.action, times, paid == Paid::AsUsual, locals)?;
+        if let Paid::With(payer) = paid {
+            priced.usable = None;
+            self.add_part(&mut priced, payer, 1, true, locals)?;
+        }
+        // A command that costs nothing and can be typed at any time is the DM's bookkeeping.
+        let is_free = action.role == Kind::Command && priced.doing.parts.len() == 1;
+        priced.doing.announced = !is_free || priced.usable == Some(Usable::OwnTurn);
+        priced.usable =
+            priced.usable.or(Some(if is_free { Usable::AnyTime } else { Usable::OwnTurn }));
+        Ok(priced)
+    }
+
+    fn add_part(
+        &mut self,
+        priced: &mut Priced,
+        index: usize,
+        times: i64,
+        pays: bool,
+        locals: &mut Locals,
+    ) -> Result<(), Stop> {
+        let part = &self.rules.actions[index];
+        let outer = locals[local::AMOUNT];
+        if part.is_type() {
+            locals[local::AMOUNT] = times;
+        }
+        priced.doing.kinds.push(part.kind);
+        for tag in &part.tags {
+            priced.doing.kinds.extend(self.holds(&tag.condition, locals)?.then_some(tag.value));
+        }
+        priced.usable = priced.usable.or(self.first_of(&part.usable, locals)?.copied());
+        if pays || !part.is_type() {
+            priced.doing.parts.push((index, locals[local::AMOUNT]));
+        }
+        if part.role == Kind::Budget && pays {
+            priced.needs.push((index, times));
+        }
+        for cost in part.costs.iter().filter(|_| pays) {
+            if self.holds(&cost.condition, locals)? {
+                let each = self.evaluate(&cost.value.amount, locals)?.max(0);
+                // What a budget costs besides itself is paid once, however much of it is spent.
+                let amount =
+                    if part.role == Kind::Budget { each } else { each.saturating_mul(times) };
+                self.add_part(priced, cost.value.of, amount, true, locals)?;
+            }
+        }
+        locals[local::AMOUNT] = outer;
+        Ok(())
+    }
+
+    pub(super) fn timing_refusal(&self, priced: &Priced, occasion: Occasion) -> Option<Refusal> {
+        let Doing { who, action, .. } = priced.doing;
+        match (priced.usable?, occasion) {
+            (_, Occasion::ByRule) => None,
+            (Usable::OffTurn, _) if self.is_own_turn(who) => Some(Refusal::OwnTurn { who, action }),
+            (Usable::OwnTurn, Occasion::Freely) if !self.is_own_turn(who) => {
+                Some(Refusal::NotOwnTurn { who, action })
+            }
+            (Usable::WhenOffered, Occasion::Freely) => Some(Refusal::NotOffered { who, action }),
+            _ => None,
+        }
+    }
+
+    pub(super) fn judge(&mut self, priced: &Priced, occasion: Occasion) -> Result<Verdict, Stop> {
+        self.burn(4 * super::FUEL_PER_STEP + self.rules.budgets.len() as i64)?;
+        let outer =
+            std::mem::replace(&mut self.weighed, (priced.doing.action, priced.doing.kinds.clone()));
+        let verdict = self.weigh(priced, occasion);
+        self.weighed = outer;
+        verdict
+    }
+
+    fn weigh(&mut self, priced: &Priced, occasion: Occasion) -> Result<Verdict, Stop> {
+        let doing @ Doing { who, action, .. } = &priced.doing;
+        let group =
+            self.current_slot().filter(|slot| slot.taker == *who).map_or(0, |slot| slot.together);
+        let out = doing.announced && !self.can_take_turn(*who, group);
+        let refusal =
+            out.then_some(if *who == NOBODY { Refusal::NobodyActing } else { Refusal::Out(*who) });
+        if let Some(refusal) = refusal.or_else(|| self.timing_refusal(priced, occasion)) {
+            return Ok(Err(refusal));
+        }
+        let locals = &mut self.locals_for(*who, *action, &doing.aims[0]);
+        if self.rules.actions[*action].is_type() && locals[local::AMOUNT] < 1 {
+            return Ok(Err(Refusal::NoAmount));
+        }
+        let bounds = self.bounds(*who, group);
+        if let Some(refusal) = self
+            .forbidden(doing, &bounds, locals)?
+            .map_or_else(|| self.unmet(doing), |it| Ok(Some(it)))?
+        {
+            return Ok(Err(refusal));
+        }
+        let mut purse = self.purse(*who);
+        let before = purse.spent.clone();
+        let mut short = None;
+        for (budget, needed) in priced.needs.iter().copied() {
+            let suits = |payer: &usize| {
+                let uses = &self.rules.budgets[*payer].only_for;
+                uses.is_empty()
+                    || uses.iter().any(|kind| doing.kinds.contains(kind))
+                    || *payer == *action
+            };
+            let payers: Vec<usize> =
+                self.rules.budgets[budget].payers.iter().copied().filter(suits).collect();
+            let left =
+                payers.iter().fold(0, |left: i64, payer| left.saturating_add(purse.left[*payer]));
+            if !purse.pay(&payers, needed) {
+                short = short.or(Some(Refusal::Short {
+                    who: *who,
+                    action: *action,
+                    budget,
+                    needed,
+                    left,
+                }));
+            }
+        }
+        Ok(match short {
+            Some(refusal) => Err(refusal),
+            None => self.over_limit(&purse, &before, &bounds, locals)?.map_or(Ok(purse), Err),
+        })
+    }
+
+    /// The restrictions, and the bounds of each effect. What was gained in a simultaneous exchange
+    /// does not bind those in it.
+    pub(super) fn bounds(&self, who: Id, group: u32) -> Vec<(EffectId, &'a Bounds)> {
+        let (rules, (current, before)) = (self.rules, self.state.agenda.together);
+        let effects = self
+            .state
+            .effects_on(who)
+            .filter(|effect| group == 0 || group != current || effect.id <= before);
+        let bounds = effects
+            .map(|effect| (effect.id, &rules.effects[effect.kind].bounds))
+            .chain([(0, &rules.restrictions)]);
+        bounds
+            .filter(|(_, bounds)| !bounds.forbids.is_empty() || !bounds.limits.is_empty())
+            .collect()
+    }
+
+    fn forbidden(
+        &mut self,
+        doing: &Doing,
+        bounds: &[(EffectId, &Bounds)],
+        locals: &mut Locals,
+    ) -> Result<Option<Refusal>, Stop> {
+        let is_any = |kinds: &[usize]| kinds.iter().any(|kind| doing.kinds.contains(kind));
+        for (effect, clause) in
+            bounds.iter().flat_map(|(effect, it)| it.forbids.iter().map(move |it| (*effect, it)))
+        {
+            let forbid = &clause.value;
+            locals[local::EFFECT] = effect;
+            let covers =
+                forbid.kinds.as_deref().map_or(doing.announced, is_any) && !is_any(&forbid.except);
+            if covers && self.holds(&clause.condition, locals)? {
+                let reason = forbid
+                    .reason
+                    .as_ref()
+                    .map(|reason| self.message(reason, locals))
+                    .transpose()?;
+                let (who, action, rule) = (doing.who, doing.action, forbid.rule.clone());
+                return Ok(Some(Refusal::Forbidden { who, action, rule, effect, reason }));
+            }
+        }
+        Ok(None)
+    }
+
+    fn unmet(&mut self, doing: &Doing) -> Result<Option<Refusal>, Stop> {
+        for aim in &doing.aims {
+            let locals = &mut self.locals_for(doing.who, doing.action, aim);
+            let own = locals[local::AMOUNT];
+            for (part, amount) in &doing.parts {
+                locals[local::AMOUNT] = if *part == doing.action { own } else { *amount };
+                for refusal in &self.rules.actions[*part].refusals {
+                    if self.holds(&refusal.condition, locals)? {
+                        return Ok(Some(Refusal::Rule(
+                            self.message(&refusal.value, locals)?,
+                            refusal.span,
+                        )));
+                    }
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn over_limit(
+        &mut self,
+        purse: &Purse,
+        before: &[i64],
+        bounds: &[(EffectId, &Bounds)],
+        locals: &mut Locals,
+    ) -> Result<Option<Refusal>, Stop> {
+        for (effect, clause) in
+            bounds.iter().flat_map(|(effect, it)| it.limits.iter().map(move |it| (*effect, it)))
+        {
+            let limit = &clause.value;
+            let total = |spent: &[i64]| {
+                limit.budgets.iter().fold(0, |sum: i64, it| sum.saturating_add(spent[*it]))
+            };
+            locals[local::EFFECT] = effect;
+            if total(&purse.spent) > total(before) && self.holds(&clause.condition, locals)? {
+                let most = self.evaluate(&limit.most, locals)?;
+                if total(&purse.spent) > most {
+                    let reason = limit
+                        .reason
+                        .as_ref()
+                        .map(|reason| self.message(reason, locals))
+                        .transpose()?;
+                    let (who, rule, budgets) =
+                        (purse.who, limit.rule.clone(), limit.budgets.clone());
+                    return Ok(Some(Refusal::Limited { who, rule, effect, budgets, most, reason }));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Pays, and sets the action going. One that was overruled costs nothing.
+    pub(super) fn start(&mut self, priced: Priced, verdict: Verdict) -> Result<(), Stop> {
+        let purse = verdict.map(Some).or_else(|refusal| self.refuse(refusal).map(|()| None))?;
+        self.touched = true;
+        let Doing { who, action, ref aims, .. } = priced.doing;
+        self.emit(|_| Event::Did {
+            who,
+            action,
+            aims: aims.clone(),
+            paid: purse.as_ref().map(Purse::paid).unwrap_or_default(),
+        });
+        purse.into_iter().for_each(|purse| self.commit(purse));
+        self.state.doings.push(priced.doing);
+        self.schedule(self.rules.entries.action, Locals::of(who));
+        Ok(())
+    }
+
+    pub(super) fn do_step(&mut self, step: &Do, locals: &mut Locals) -> Result<(), Stop> {
+        let Ok(action) = usize::try_from(self.evaluate(&step.action, locals)? - 1) else {
+            return Ok(());
+        };
+        let target =
+            step.target.as_ref().map(|target| self.evaluate(target, locals)).transpose()?;
+        if target == Some(0) && self.rules.actions[action].each_target {
+            return Ok(());
+        }
+        let aim = Aim {
+            target: target.unwrap_or(0) as Id,
+            arguments: self.arguments(&step.arguments, locals)?,
+        };
+        let priced =
+            self.price(&Deed { who: locals.who(step.who), action, aims: vec![aim] }, step.paid)?;
+        match self.judge(&priced, Occasion::ByRule)? {
+            Err(refusal) if !step.strict => self.emit(|_| Event::CouldNot(refusal)),
+            verdict => self.start(priced, verdict)?,
+        }
+        Ok(())
+    }
+
+    pub(super) fn announce_action(&mut self, before: bool) {
+        if let Some(doing) =
+            self.state.doings.last().filter(|doing| doing.announced && !doing.cancelled)
+        {
+            let locals = self.locals_for(doing.who, doing.action, &doing.aims[0]);
+            self.announce(
+                if before { moment::BEFORE_ACTION } else { moment::AFTER_ACTION },
+                || locals,
+            );
+        }
+    }
+
+    /// The steps of its types run first, innermost first, and then its own.
+    pub(super) fn perform_action(&mut self) {
+        let Some(doing) = self.state.doings.last().cloned() else { return };
+        let group = self
+            .current_slot()
+            .filter(|slot| slot.taker == doing.who)
+            .map_or(0, |slot| slot.together);
+        if doing.announced && !self.forced && !self.can_take_turn(doing.who, group) {
+            self.cancel_action();
+        }
+        let Some(top) = self.state.doings.last_mut() else { return };
+        top.performed = true;
+        let cancelled = top.cancelled;
+        for (part, amount) in doing.parts.iter().rev() {
+            let rule = &self.rules.actions[*part];
+            // A type's steps are part of its cost, which is paid even if the action is cancelled.
+            let Some(steps) = rule.steps.filter(|_| rule.is_type() || !cancelled) else { continue };
+            for aim in doing.aims.iter().take(if rule.each_target { usize::MAX } else { 1 }) {
+                let mut locals = self.locals_for(doing.who, doing.action, aim);
+                if *part != doing.action {
+                    locals[local::AMOUNT] = *amount;
+                }
+                self.fire(steps, locals);
+            }
+        }
+    }
+
+    /// Cancels the innermost action that has been announced and has not yet happened.
+    pub(super) fn cancel_action(&mut self) {
+        let doing = self.state.doings.iter_mut().rfind(|doing| doing.announced && !doing.performed);
+        if let Some(doing) = doing.filter(|doing| !doing.cancelled) {
+            doing.cancelled = true;
+            let (who, action) = (doing.who, doing.action);
+            self.emit(|_| Event::Cancelled { who, action });
+        }
+    }
+
+    pub(super) fn action_is(&self, action: i64, kind: usize) -> bool {
+        let Ok(action) = usize::try_from(action - 1) else { return false };
+        let under_way = self
+            .state
+            .doings
+            .iter()
+            .rfind(|doing| doing.action == action)
+            .map(|doing| &doing.kinds);
+        match Some(&self.weighed.1).filter(|_| self.weighed.0 == action).or(under_way) {
+            Some(kinds) => kinds.contains(&kind),
+            None => self.rules.may_be(action, kind),
+        }
+    }
+}

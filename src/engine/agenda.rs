@@ -1,0 +1,341 @@
+//! Makes the slots, and edits them afterwards. No edit changes whose turn it is.
+
+use super::Machine;
+use super::driver::Driver;
+use super::event::Event;
+use super::refusal::{Failure, Stop};
+use super::state::{EffectId, Id, Life, Locals, Mark, NOBODY, Slot};
+use crate::ir::{self, EMPTY, Operation, Owner, Position};
+use crate::limits;
+use std::cmp::Ordering;
+
+impl<D: Driver> Machine<'_, D> {
+    pub(super) fn edit_order(
+        &mut self,
+        operation: &Operation,
+        locals: &mut Locals,
+    ) -> Result<(), Stop> {
+        match operation {
+            Operation::RemakeOrder => self.remake_order()?,
+            Operation::RefreshOrder if self.state.agenda.stale => self.remake_order()?,
+            Operation::RemakeSlots(who) => self.remake_slots(locals.who(*who))?,
+            Operation::ResetOrder => {
+                if !self.rules.has_rounds {
+                    self.state.rounds += 1;
+                    self.lapse();
+                }
+                self.reset_order(!self.rules.has_rounds);
+            }
+            Operation::CloseOrder => self.state.agenda.closed = true,
+            Operation::Place(who, position) | Operation::AddSlot(who, position) => {
+                let position = position.try_map(|value| self.evaluate(value, locals))?;
+                self.place(
+                    locals.who(*who),
+                    position,
+                    matches!(operation, Operation::AddSlot(..)),
+                )?;
+            }
+            Operation::Swap(who, other) => {
+                let other = self.evaluate(other, locals)? as Id;
+                self.swap(locals.who(*who), other);
+            }
+            Operation::SkipTurn(who) if locals.who(*who) != NOBODY => {
+                self.state.entities[locals.who(*who)].skips += 1
+            }
+            Operation::DropSlot(who) => {
+                let slots = self.state.agenda.slots.iter_mut();
+                let own = slots.filter(|slot| slot.maker == locals.who(*who) && slot.is_real());
+                own.min_by_key(|slot| !slot.is_waiting()).into_iter().for_each(Slot::retire);
+            }
+            Operation::ReturnSlot => {
+                if let Some(at) =
+                    self.state.agenda.current.filter(|at| self.state.agenda.slots[*at].is_real())
+                {
+                    self.state.agenda.slots[at].mark = Mark::Waiting;
+                    self.state.agenda.cursor = self.state.agenda.cursor.min(at);
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Every slot waits again. Markers and slots that were added for one round follow the round.
+    pub(super) fn reset_order(&mut self, new_round: bool) {
+        let mut slots = std::mem::take(&mut self.state.agenda.slots);
+        slots.retain_mut(|slot| {
+            if new_round || slot.marker == 0 {
+                slot.mark = Mark::Waiting;
+            }
+            slot.life == Life::Lasting && (slot.marker == 0 || self.state.is_live(slot.marker))
+        });
+        self.fuel -= slots.len() as i64;
+        let agenda = &mut self.state.agenda;
+        (agenda.slots, agenda.current, agenda.cursor) = (slots, None, 0);
+        (agenda.closed, agenda.together) = (false, (0, 0));
+    }
+
+    pub(super) fn remake_order(&mut self) -> Result<(), Stop> {
+        let mut slots = std::mem::take(&mut self.state.agenda.slots);
+        let markers: Vec<Slot> = slots.iter().filter(|slot| slot.marker != 0).copied().collect();
+        slots.clear();
+        let agenda = &mut self.state.agenda;
+        (agenda.current, agenda.cursor, agenda.stale, agenda.together) = (None, 0, false, (0, 0));
+        for who in 0..self.state.entities.len() {
+            if self.state.entities[who].is_present() {
+                self.make_slots(who, &mut slots)?;
+            }
+        }
+        self.make_slots(NOBODY, &mut slots)?;
+        self.sort(&mut slots, true)?;
+        for marker in markers {
+            let at =
+                slots.iter().position(|slot| self.compare_counts(slot.count, marker.count).is_ge());
+            slots.insert(at.unwrap_or(slots.len()), marker);
+        }
+        self.state.agenda.slots = slots;
+        Ok(())
+    }
+
+    #[inline]
+    fn make_slots(&mut self, who: Id, slots: &mut Vec<Slot>) -> Result<(), Stop> {
+        for (index, rule) in self.rules.slots.iter().enumerate() {
+            let held = if rule.held.is_empty() {
+                None
+            } else {
+                self.first_of(&rule.held, &mut Locals::of(who))?
+            };
+            if (held == Some(&Owner::Nobody)) != (who == NOBODY) {
+                continue;
+            }
+            let owner =
+                if held == Some(&Owner::Side) { self.state.entities[who].side } else { who };
+            let rolled_by =
+                rule.roll.map(|roll| self.state.raw(who, self.rules.rolls[roll].roller) as Id);
+            let roller =
+                rolled_by.filter(|roller| *roller != NOBODY && who != NOBODY).unwrap_or(who);
+            let mut slot =
+                Slot { owner, maker: who, roller, rule: index as u32, ..Slot::default() };
+            let copies = self.value_for(&rule.copies, who)?;
+            if copies.saturating_add(slots.len() as i64) > limits::SLOTS as i64 {
+                return Err(self.fail(Failure::TooManySlots, who));
+            }
+            for copy in 1..=copies {
+                self.burn(4)?;
+                slot.copy = copy as u32;
+                if self.value_for_slot(&rule.only, &slot)? != 0 {
+                    slot.count = self.count_of(rule, &slot)?;
+                    slots.push(slot);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn count_of(&mut self, rule: &ir::Slot, slot: &Slot) -> Result<i64, Stop> {
+        rule.count.as_ref().map_or(Ok(EMPTY), |count| self.value_for_slot(count, slot))
+    }
+
+    /// A slot that was used stays used, so rolling again gives no second turn.
+    fn remake_slots(&mut self, who: Id) -> Result<(), Stop> {
+        if self.state.agenda.stale || !self.state.entities[who].is_present() {
+            return Ok(());
+        }
+        let mut used = Vec::new();
+        let is_own =
+            |slot: &&mut Slot| slot.maker == who && slot.marker == 0 && slot.life == Life::Lasting;
+        for slot in self.state.agenda.slots.iter_mut().filter(is_own) {
+            used.extend((slot.mark == Mark::Used).then_some((slot.rule, slot.copy)));
+            slot.retire();
+        }
+        let mut made = Vec::new();
+        self.make_slots(who, &mut made)?;
+        for mut slot in made {
+            if used.contains(&(slot.rule, slot.copy)) {
+                slot.mark = Mark::Used;
+            }
+            let at = self.sorted_place(&mut slot)?;
+            self.insert(at, slot)?;
+        }
+        Ok(())
+    }
+
+    /// A latecomer breaks each tie with one slot at a time, so nobody else moves.
+    fn sorted_place(&mut self, new: &mut Slot) -> Result<usize, Stop> {
+        let slots = &self.state.agenda.slots;
+        if let Some(at) = slots
+            .iter()
+            .rposition(|it| it.is_real() && it.roller == new.roller && it.count == new.count)
+        {
+            new.together = slots[at].together;
+            return Ok(at + 1);
+        }
+        let mut beaten_by = NOBODY;
+        for at in 0..self.state.agenda.slots.len() {
+            let other = self.state.agenda.slots[at];
+            let ordering = match other.is_real() {
+                true => self.compare_places(new, &other)?,
+                false if self.rules.order.ranks.is_empty() => {
+                    self.compare_counts(new.count, other.count).then(Ordering::Greater)
+                }
+                false => continue,
+            };
+            if ordering.is_eq() && other.roller != beaten_by {
+                let mut pair = [other, *new];
+                self.sort(&mut pair, true)?;
+                if pair[0].together != other.together {
+                    let group = if other.together == 0 { pair[0].together } else { other.together };
+                    let fellows = self
+                        .state
+                        .agenda
+                        .slots
+                        .iter_mut()
+                        .filter(|it| it.roller == other.roller && it.count == other.count);
+                    fellows.chain([&mut *new]).for_each(|slot| slot.together = group);
+                } else if pair[0].maker == new.maker {
+                    return Ok(at);
+                }
+                beaten_by = other.roller;
+            } else if ordering.is_lt() {
+                return Ok(at);
+            }
+        }
+        Ok(self.state.agenda.slots.len())
+    }
+
+    /// A slot that lands in a place already passed waits for the next round.
+    fn insert(&mut self, at: usize, mut slot: Slot) -> Result<(), Stop> {
+        self.burn(self.state.agenda.slots.len() as i64 / 8)?;
+        if self.state.agenda.slots.len() >= limits::SLOTS {
+            return Err(self.fail(Failure::TooManySlots, slot.maker));
+        }
+        if slot.mark != Mark::Used {
+            slot.mark = if self.is_passed(at) { Mark::Missed } else { Mark::Waiting };
+        }
+        let agenda = &mut self.state.agenda;
+        agenda.slots.insert(at, slot);
+        agenda.current = agenda.current.map(|current| current + usize::from(at <= current));
+        agenda.cursor = agenda.cursor.min(at);
+        Ok(())
+    }
+
+    fn is_passed(&self, at: usize) -> bool {
+        let (agenda, order) = (&self.state.agenda, &self.rules.order);
+        let in_sequence =
+            !order.live && matches!(order.next, ir::Next::Listed | ir::Next::Free { .. });
+        in_sequence
+            && agenda.current.is_some_and(|current| at <= current)
+            && !self.is_still_to_come(at)
+    }
+
+    /// Whether an earlier slot may yet be taken by the loop that is running or a later one.
+    fn is_still_to_come(&self, at: usize) -> bool {
+        self.state.agenda.slots[..at].iter().any(Slot::is_waiting)
+    }
+
+    /// The slot that an edit means: the one being taken, or else the next of the creature's own.
+    pub(super) fn main_slot(&self, who: Id) -> Option<usize> {
+        let agenda = &self.state.agenda;
+        let own = agenda.slots.iter().enumerate().filter(|(at, slot)| {
+            slot.is_real()
+                && (slot.maker == who || slot.taker == who && agenda.current == Some(*at))
+        });
+        let apart = |slot: &Slot| self.rules.slots[slot.rule as usize].label.is_some();
+        own.min_by_key(|(at, slot)| (apart(slot), agenda.current != Some(*at), !slot.is_waiting()))
+            .map(|(at, _)| at)
+    }
+
+    /// Moves a creature's slot, or adds one for this round. False if the other creature has none.
+    pub(super) fn place(
+        &mut self,
+        who: Id,
+        position: Position<i64>,
+        added: bool,
+    ) -> Result<bool, Stop> {
+        if self.state.agenda.stale {
+            self.remake_order()?;
+        }
+        let found = self.find_place(position).filter(|_| self.state.entities[who].is_present());
+        let Some((at, count)) = found else { return Ok(false) };
+        let life = if added { Life::ThisRound } else { Life::Lasting };
+        let mut slot =
+            Slot { owner: who, maker: who, roller: who, copy: 1, life, ..Slot::default() };
+        if let Some(old) = self.main_slot(who).filter(|_| !added) {
+            slot = Slot { together: 0, ..self.state.agenda.slots[old] };
+            self.state.agenda.slots[old].retire();
+        }
+        self.insert(at, Slot { count, ..slot })?;
+        self.emit(|_| Event::Moved { who, to: position, added });
+        Ok(true)
+    }
+
+    /// An index and a count.
+    fn find_place(&self, position: Position<i64>) -> Option<(usize, i64)> {
+        let agenda = &self.state.agenda;
+        let count = |at: usize| agenda.slots.get(at).map_or(EMPTY, |slot| slot.count);
+        let slot_of = |other: i64| {
+            let taking = agenda.current.filter(|at| {
+                agenda.slots[*at].taker == other as Id && self.state.acting() == other as Id
+            });
+            taking.or_else(|| self.main_slot(other as Id))
+        };
+        Some(match position {
+            Position::Before(other) => slot_of(other).map(|at| (at, count(at)))?,
+            Position::After(other) => slot_of(other).map(|at| (at + 1, count(at)))?,
+            Position::At(count) => {
+                let behind = agenda
+                    .slots
+                    .iter()
+                    .position(|slot| self.compare_counts(count, slot.count).is_lt());
+                (behind.unwrap_or(agenda.slots.len()), count)
+            }
+            Position::First => (0, count(0)),
+            Position::Last => (agenda.slots.len(), count(agenda.slots.len().saturating_sub(1))),
+            Position::Next => agenda.current.map_or((0, count(0)), |at| (at + 1, count(at))),
+        })
+    }
+
+    fn swap(&mut self, who: Id, other: Id) {
+        let (Some(first), Some(second)) = (self.main_slot(who), self.main_slot(other)) else {
+            return;
+        };
+        let slots = &mut self.state.agenda.slots;
+        let (earlier, later) = (slots[first.min(second)], slots[first.max(second)]);
+        if first == second {
+            return;
+        }
+        [first, second].into_iter().for_each(|at| slots[at].retire());
+        for (at, slot, old) in
+            [(first.max(second), earlier, later), (first.min(second), later, earlier)]
+        {
+            // The order cannot be full, since two slots have just left it.
+            let _ = self.insert(at, Slot { count: old.count, together: old.together, ..slot });
+        }
+        self.emit(|_| Event::Swapped(who, other));
+    }
+
+    /// Ties an effect to the present place in the order.
+    pub(super) fn add_marker(&mut self, effect: EffectId) -> Result<i64, Stop> {
+        let slots = &self.state.agenda.slots;
+        let between = if slots.iter().any(|slot| slot.mark == Mark::Used && slot.marker == 0) {
+            slots.len()
+        } else {
+            0
+        };
+        let at = self.state.agenda.current.unwrap_or(between);
+        let count = slots.get(at).or(slots.last()).map_or(EMPTY, |slot| slot.count);
+        self.insert(at, Slot { count, marker: effect, mark: Mark::Used, ..Slot::default() })?;
+        Ok(count)
+    }
+}
+
+impl Slot {
+    /// Takes it out of the order, while its neighbours keep their indices.
+    pub fn retire(&mut self) {
+        self.life = Life::Gone;
+        if self.mark == Mark::Waiting {
+            self.mark = Mark::Missed;
+        }
+    }
+}

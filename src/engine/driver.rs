@@ -1,0 +1,148 @@
+//! All chance and every decision is a request. A driver is one way of answering them.
+
+use super::event::{Event, Message};
+use super::refusal::Stop;
+use super::state::{Chance, Id, State};
+use crate::dice::Die;
+use crate::ir::{Deck, Type};
+use crate::source::Span;
+use serde::{Deserialize, Serialize};
+
+pub trait Driver {
+    /// If false, no event is even built.
+    const EVENTS: bool;
+
+    /// A fair number below `size`, which is at least 1.
+    fn pick(&mut self, size: usize) -> Result<usize, Stop>;
+
+    /// `roll` is the named roll that the die is for, if any.
+    #[inline]
+    fn throw(
+        &mut self,
+        _state: &State,
+        _owner: Id,
+        _roll: Option<usize>,
+        die: Die,
+    ) -> Result<i64, Stop> {
+        Ok(i64::from(die.lowest) + self.pick(die.faces as usize)? as i64)
+    }
+
+    /// Picks a place in `cards`, which are indices into the deck.
+    fn draw(
+        &mut self,
+        _state: &State,
+        _owner: Id,
+        _deck: &Deck,
+        cards: &[usize],
+    ) -> Result<usize, Stop> {
+        self.pick(cards.len())
+    }
+
+    /// Picks a place in `owners`, for an order that is drawn.
+    fn draw_slot(&mut self, owners: &[Id]) -> Result<usize, Stop> {
+        self.pick(owners.len())
+    }
+
+    /// The total that someone called out, in place of dice.
+    #[inline]
+    fn called(&mut self, _state: &State, _call: Call) -> Option<i64> {
+        None
+    }
+
+    /// Follows each batch of rolls, so that all that are missing can be asked for at once.
+    #[inline]
+    fn settle(&mut self) -> Result<(), Stop> {
+        Ok(())
+    }
+
+    /// None leaves the question to a person.
+    #[inline]
+    fn answer(&mut self, question: &Question) -> Result<Option<Choice>, Stop> {
+        Ok(Some(question.default))
+    }
+
+    /// Whether the creature passes at once. If not, the fight waits for input.
+    #[inline]
+    fn passes(&mut self, _state: &State, _chance: &Chance) -> Result<bool, Stop> {
+        Ok(false)
+    }
+
+    #[inline]
+    fn event(&mut self, _event: Event, _cause: Span) {}
+}
+
+/// A roll that someone at the table could make.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Call {
+    pub roller: Id,
+    pub roll: usize,
+    pub bonus: i64,
+    /// 1 with advantage, and -1 with disadvantage.
+    pub edge: i64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Question {
+    /// Nobody means the DM.
+    pub chooser: Id,
+    pub topic: Topic,
+    pub value_type: Type,
+    /// Empty if any number will do.
+    pub choices: Vec<Choice>,
+    pub default: Choice,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Topic {
+    /// Who goes first, of those still tied at this count.
+    Tie(i64),
+    Redo {
+        roll: usize,
+        natural: i64,
+        secret: bool,
+    },
+    Rule(Message),
+    Next,
+    /// Which member takes this side's slot.
+    Slot(Id),
+    /// Who reacts, and to whose action if one provoked it.
+    Offers(Option<(Id, usize)>),
+    Plans(usize),
+}
+
+/// A value, or in an offer a creature and the action that it would take.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Choice {
+    pub value: i64,
+    pub action: Option<usize>,
+}
+
+impl Choice {
+    pub fn of(value: i64) -> Self {
+        Self { value, action: None }
+    }
+}
+
+impl Question {
+    pub(super) fn among(chooser: Id, topic: Topic, creatures: &[Id], default: Id) -> Self {
+        let choices = creatures.iter().map(|id| Choice::of(*id as i64)).collect();
+        Self {
+            chooser,
+            topic,
+            value_type: Type::Creature,
+            choices,
+            default: Choice::of(default as i64),
+        }
+    }
+
+    pub(super) fn yes_or_no(chooser: Id, topic: Topic, default: i64) -> Self {
+        let choices = vec![Choice::of(1), Choice::of(0)];
+        Self { chooser, topic, value_type: Type::YesNo, choices, default: Choice::of(default) }
+    }
+
+    /// Whether the fight can rest here and take other commands. Any other question comes in the
+    /// middle of an expression, so the input is run again from its start once the answer is known.
+    pub fn is_resting(&self) -> bool {
+        matches!(self.topic, Topic::Next | Topic::Slot(_) | Topic::Offers(_) | Topic::Plans(_))
+    }
+}

@@ -1,0 +1,264 @@
+//! Begins and ends effects.
+
+use super::Machine;
+use super::driver::Driver;
+use super::event::{Ending, Event};
+use super::input::{Arguments, NO_ARGUMENTS, Term};
+use super::refusal::Stop;
+use super::state::{EFFECT_BITS, Effect, EffectId, Id, Locals, Relation, effect_index};
+use crate::ir::{self, Apply, EMPTY, Expression, Lasting, Parameter, Whose, local};
+use crate::limits;
+
+/// A term whose timer may also wait for the moments of others.
+pub(super) type Timing = (Term, Relation);
+
+impl<D: Driver> Machine<'_, D> {
+    pub(super) fn apply_step(&mut self, step: &Apply, locals: &mut Locals) -> Result<(), Stop> {
+        let (bearer, source) = (
+            self.evaluate(&step.bearer, locals)? as Id,
+            self.evaluate(&step.source, locals)? as Id,
+        );
+        let values = self.arguments(&step.arguments, locals)?;
+        let terms = self.terms(&step.lasts, bearer, locals)?;
+        let rule = &self.rules.effects[step.effect];
+        let is_plain = terms.is_empty() && rule.parameters.is_empty() && rule.lasts.is_empty();
+        let lasts_on = |it: &Effect| {
+            it.kind == step.effect
+                && self.state.with_riders(it).all(|it| it.timer.is_none() && it.parent == 0)
+        };
+        if is_plain && self.state.effects_on(bearer).any(lasts_on) {
+            return Ok(());
+        }
+        self.apply(
+            Effect { kind: step.effect, bearer, source, values, ..Effect::default() },
+            &terms,
+        )
+    }
+
+    /// An argument that is left out is empty, until `with_defaults` fills it.
+    pub(super) fn arguments(
+        &mut self,
+        given: &[Option<Expression>],
+        locals: &mut Locals,
+    ) -> Result<Arguments, Stop> {
+        let mut values = NO_ARGUMENTS;
+        for (value, given) in values.iter_mut().zip(given) {
+            *value = given.as_ref().map_or(Ok(EMPTY), |given| self.evaluate(given, locals))?;
+        }
+        Ok(values)
+    }
+
+    pub(super) fn with_defaults(
+        &mut self,
+        mut values: Arguments,
+        parameters: &[Parameter],
+        who: Id,
+    ) -> Result<Arguments, Stop> {
+        for (at, value) in values.iter_mut().enumerate().filter(|(_, value)| **value == EMPTY) {
+            let default = parameters.get(at).and_then(|parameter| parameter.default.as_ref());
+            *value = default.map_or(Ok(0), |default| self.value_for(default, who))?;
+        }
+        Ok(values)
+    }
+
+    fn terms(
+        &mut self,
+        lastings: &[Lasting],
+        bearer: Id,
+        locals: &mut Locals,
+    ) -> Result<Vec<Timing>, Stop> {
+        lastings.iter().map(|lasting| self.term(lasting, bearer, locals)).collect()
+    }
+
+    fn term(&mut self, lasting: &Lasting, bearer: Id, locals: &mut Locals) -> Result<Timing, Stop> {
+        Ok(match lasting {
+            Lasting::Count(times) => (Term::Count(self.evaluate(times, locals)?), Relation::Any),
+            Lasting::Duration(kind, given) => {
+                (Term::Duration(*kind, self.arguments(given, locals)?), Relation::Any)
+            }
+            Lasting::Until { moment, whose, next, times } => {
+                let (anchor, relation) = self.anchor(whose, bearer, locals)?;
+                (
+                    Term::Until {
+                        moment: *moment,
+                        anchor,
+                        next: *next,
+                        times: self.evaluate(times, locals)?,
+                    },
+                    relation,
+                )
+            }
+        })
+    }
+
+    fn anchor(
+        &mut self,
+        whose: &Whose,
+        bearer: Id,
+        locals: &mut Locals,
+    ) -> Result<(Option<Id>, Relation), Stop> {
+        Ok(match whose {
+            Whose::Own => (Some(bearer), Relation::Any),
+            Whose::Named(who) => (Some(self.evaluate(who, locals)? as Id), Relation::Any),
+            Whose::Any => (None, Relation::Any),
+            Whose::Other => (None, Relation::Other),
+            Whose::Ally => (None, Relation::Ally),
+            Whose::Enemy => (None, Relation::Enemy),
+        })
+    }
+
+    /// With no terms, the effect lasts as its own rules say.
+    pub(super) fn apply(&mut self, effect: Effect, terms: &[Timing]) -> Result<(), Stop> {
+        if !self.state.entities[effect.bearer].is_present() {
+            return Ok(());
+        }
+        let id = self.begin(effect, terms, 0)?;
+        self.emit(|this| {
+            let parts =
+                this.state.effect(id).into_iter().flat_map(|effect| this.state.with_riders(effect));
+            Event::Gained(parts.copied().collect())
+        });
+        Ok(())
+    }
+
+    /// Begins an effect or a duration. Every duration rides on the effect itself.
+    fn begin(
+        &mut self,
+        mut effect: Effect,
+        terms: &[Timing],
+        depth: usize,
+    ) -> Result<EffectId, Stop> {
+        let (rule, bearer) = (&self.rules.effects[effect.kind], effect.bearer);
+        self.burn(4 * super::FUEL_PER_STEP + self.state.borne[bearer].len() as i64)?;
+        if depth > limits::NESTING || self.state.effects.len() >= 10 * limits::SLOTS {
+            return Err(self.endless());
+        }
+        effect.values = self.with_defaults(effect.values, &rule.parameters, bearer)?;
+        let id = self.store(effect);
+        self.mark(bearer, rule);
+        let locals = &mut Locals::of(bearer);
+        locals[local::EFFECT] = id;
+        for listener in &rule.listeners {
+            let (anchor, relation) = self.anchor(&listener.whose, bearer, locals)?;
+            self.hook(
+                id,
+                listener.moment,
+                Some(listener.routine),
+                (anchor, relation),
+                listener.next,
+            );
+        }
+        rule.starting.iter().for_each(|routine| self.fire(*routine, *locals));
+        let whole =
+            Effect { parent: if effect.parent == 0 { id } else { effect.parent }, ..effect };
+        for timing in terms {
+            self.add_term(id, whole, *timing, depth)?;
+        }
+        if terms.is_empty() {
+            for lasting in self.first_of(&rule.lasts, locals)?.into_iter().flatten() {
+                let timing = self.term(lasting, bearer, locals)?;
+                self.add_term(id, whole, timing, depth)?;
+            }
+        }
+        rule.gained.iter().for_each(|moment| self.announce(*moment, || *locals));
+        Ok(id)
+    }
+
+    fn add_term(
+        &mut self,
+        id: EffectId,
+        whole: Effect,
+        (term, relation): Timing,
+        depth: usize,
+    ) -> Result<(), Stop> {
+        let rider = |kind: usize, values: Arguments| Effect {
+            kind,
+            values,
+            label: 0,
+            timer: None,
+            ..whole
+        };
+        match term {
+            Term::Duration(kind, values) => _ = self.begin(rider(kind, values), &[], depth + 1)?,
+            // An effect holds one timer, so each further one rides on it.
+            _ if self.state.effect(id).is_some_and(|effect| effect.timer.is_some()) => {
+                self.begin(rider(ir::Effect::LABEL, NO_ARGUMENTS), &[(term, relation)], depth + 1)?;
+            }
+            _ => self.set_timer(id, term, relation)?,
+        }
+        Ok(())
+    }
+
+    fn store(&mut self, mut effect: Effect) -> EffectId {
+        let state = &mut *self.state;
+        let spare = state
+            .spare_effects
+            .front()
+            .filter(|(_, ended)| *ended != state.chance_serial)
+            .map(|(at, _)| *at);
+        state.effect_serial += 1;
+        effect.id =
+            state.effect_serial << EFFECT_BITS | spare.unwrap_or(state.effects.len()) as i64;
+        match spare {
+            Some(at) => (state.effects[at], _) = (effect, state.spare_effects.pop_front()),
+            None => state.effects.push(effect),
+        }
+        state.borne[effect.bearer].push(effect.id);
+        effect.id
+    }
+
+    fn mark(&mut self, who: Id, rule: &ir::Effect) {
+        for mark in &rule.marks {
+            *self.state.cell_mut(who, mark / 64) |= 1 << (mark % 64);
+        }
+        if rule.out {
+            self.set_out(who, true);
+        }
+    }
+
+    fn set_out(&mut self, who: Id, out: bool) {
+        let entity = &mut self.state.entities[who];
+        self.state.standing -= usize::from(entity.is_standing());
+        entity.out = out;
+        self.state.standing += usize::from(entity.is_standing());
+    }
+
+    pub(super) fn clear(&mut self, who: Id, mark: usize) {
+        while let Some(effect) = self.next_of(ir::Crowd::Borne(mark), who, 0) {
+            self.end_effect(effect, Ending::Ended);
+        }
+    }
+
+    /// Ends an effect and all that rides on it. Ending a duration ends its effect.
+    pub(super) fn end_effect(&mut self, id: EffectId, ending: Ending) {
+        let Some(whole) = self.whole_effect(id).copied().filter(|effect| !effect.ended) else {
+            return;
+        };
+        let bearer = whole.bearer;
+        self.emit(|_| Event::Lost(whole, ending));
+        let mut borne = std::mem::take(&mut self.state.borne[bearer]);
+        self.fuel -= borne.len() as i64;
+        (0..self.rules.marks.len().div_ceil(64))
+            .for_each(|cell| *self.state.cell_mut(bearer, cell) = 0);
+        self.set_out(bearer, false);
+        borne.retain(|id| {
+            let part = &mut self.state.effects[effect_index(*id)];
+            let rule = &self.rules.effects[part.kind];
+            if part.id != whole.id && part.parent != whole.id {
+                self.mark(bearer, rule);
+                return true;
+            }
+            part.ended = true;
+            self.state.spare_effects.push_back((effect_index(*id), self.state.chance_serial));
+            let locals = || {
+                let mut locals = Locals::of(bearer);
+                locals[local::EFFECT] = *id;
+                locals
+            };
+            rule.ending.iter().for_each(|routine| self.fire(*routine, locals()));
+            rule.lost.iter().for_each(|moment| self.announce(*moment, locals));
+            false
+        });
+        self.state.borne[bearer] = borne;
+    }
+}

@@ -1,0 +1,138 @@
+//! What happened, as data. The wording is left to others.
+
+use super::driver::{Choice, Question};
+use super::input::Aim;
+use super::refusal::Refusal;
+use super::state::{Chance, Effect, Id};
+use crate::dice::{Face, Notation};
+use crate::ir::{Address, BudgetChange, Paid, Position, Type};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    Joined(Id),
+    Left(Id),
+    RoundBegan(i64),
+    FightEnded,
+    ChanceOpened(Chance),
+    Suspended(Id),
+    Resumed(Id),
+    TurnSkipped(Id),
+    Rolled(Box<Rolled>),
+    /// Dice outside any named roll.
+    Threw {
+        owner: Id,
+        dice: Notation,
+        faces: Vec<Face>,
+        total: i64,
+    },
+    Drew {
+        owner: Id,
+        deck: usize,
+        card: usize,
+    },
+    Shuffled(usize),
+    /// Those who were tied, in their new order, each with the value that the link gave them.
+    Tie {
+        link: usize,
+        count: i64,
+        results: Vec<(Id, i64)>,
+    },
+    Moved {
+        who: Id,
+        to: Position<i64>,
+        added: bool,
+    },
+    Swapped(Id, Id),
+    Declared {
+        who: Id,
+        declaration: usize,
+        words: i64,
+        number: Option<i64>,
+        later: bool,
+    },
+    Did {
+        who: Id,
+        action: usize,
+        aims: Vec<Aim>,
+        paid: Vec<(usize, i64)>,
+    },
+    /// The DM went against this refusal.
+    Overruled(Refusal),
+    /// A rule's own `do` was refused.
+    CouldNot(Refusal),
+    Cancelled {
+        who: Id,
+        action: usize,
+    },
+    Offered {
+        who: Id,
+        kind: usize,
+        paid: Paid<usize>,
+    },
+    Answered(Box<Question>, Choice),
+    Budget {
+        who: Id,
+        budget: usize,
+        change: BudgetChange,
+        amount: i64,
+    },
+    Changed {
+        who: Id,
+        stat: usize,
+        from: i64,
+        to: i64,
+    },
+    /// An effect, and then the durations that ride on it.
+    Gained(Vec<Effect>),
+    Lost(Effect, Ending),
+    Said(Message),
+    /// A rule's steps began.
+    Fired {
+        routine: Address,
+        who: Id,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Expired,
+    Ended,
+    /// Its bearer left the fight.
+    Left,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Rolled {
+    pub who: Id,
+    pub roller: Id,
+    pub roll: usize,
+    /// Empty if the total was called out, or if another member threw the dice.
+    pub faces: Vec<Face>,
+    /// The deck, and each card drawn with whether it was kept.
+    pub cards: Vec<(usize, usize, bool)>,
+    pub edges: Vec<(String, i64)>,
+    pub natural: i64,
+    pub modifiers: Vec<Modifier>,
+    pub total: i64,
+    pub called: bool,
+    pub secret: bool,
+    /// False for a roll that only breaks a tie.
+    pub kept: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Modifier {
+    pub name: String,
+    pub value: i64,
+}
+
+/// A rule's text, with its values filled in.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Message(pub Vec<Part>);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Part {
+    Text(String),
+    Value(i64, Type),
+}

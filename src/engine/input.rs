@@ -1,0 +1,362 @@
+//! What can be done to a fight from outside its rules.
+
+use super::Machine;
+use super::driver::{Choice, Driver, Topic};
+use super::event::{Ending, Event};
+use super::offer::{OfferMode, OfferScope};
+use super::refusal::{Refusal, Stop};
+use super::state::{
+    Effect, EffectId, Entity, Id, Locals, NOBODY, Plan, Relation, Sort, Turn, Wait,
+};
+use crate::ir::{BudgetChange, EMPTY, Kind, MOST_ARGUMENTS, Position, moment};
+use crate::limits;
+use serde::{Deserialize, Serialize};
+
+pub type Arguments = [i64; MOST_ARGUMENTS];
+/// Every parameter takes its default.
+pub const NO_ARGUMENTS: Arguments = [EMPTY; MOST_ARGUMENTS];
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Input {
+    Add(Recruit),
+    Start,
+    /// Ends this chance or takes the open question's default, and perhaps names who goes next.
+    Next(Option<Id>),
+    Answer(Choice),
+    Do(Deed),
+    Declare {
+        who: Id,
+        declaration: usize,
+        words: i64,
+        number: Option<i64>,
+    },
+    Apply {
+        effect: usize,
+        label: usize,
+        bearer: Id,
+        source: Id,
+        values: Arguments,
+        terms: Vec<Term>,
+    },
+    EndEffect(EffectId),
+    Set {
+        who: Id,
+        stat: usize,
+        value: i64,
+    },
+    SetBudget {
+        who: Id,
+        budget: usize,
+        value: i64,
+    },
+    Remove(Id),
+    Place(Id, Position<i64>),
+    Offers(OfferScope, OfferMode),
+    End,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Deed {
+    pub who: Id,
+    pub action: usize,
+    pub aims: Vec<Aim>,
+}
+
+/// One target of an action. Each has its own arguments, since a flag may differ between them.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Aim {
+    pub target: Id,
+    pub arguments: Arguments,
+}
+
+/// One way in which an effect ends.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Term {
+    /// With no anchor, anyone's moment counts.
+    Until {
+        moment: usize,
+        anchor: Option<Id>,
+        next: bool,
+        times: i64,
+    },
+    Count(i64),
+    Duration(usize, Arguments),
+}
+
+/// One creature or one group to add. Names are indices into the lexicon.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Recruit {
+    pub names: Vec<usize>,
+    pub group: Option<usize>,
+    pub side: usize,
+    pub party: bool,
+    pub stats: Vec<(usize, Given)>,
+    /// Each effect with its label, if it is a plain one, and its values.
+    pub effects: Vec<(usize, usize, Arguments)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Given {
+    Value(i64),
+    /// Dice that each member rolls for itself.
+    Dice(usize),
+}
+
+impl<D: Driver> Machine<'_, D> {
+    /// Takes one input, and runs until the fight needs another. `forced` overrules refusals.
+    pub fn input(&mut self, input: &Input, forced: bool) -> Result<(), Stop> {
+        (self.forced, self.just_named, self.address) = (forced, false, usize::MAX);
+        (self.thrower, self.rolling, self.regarded) = (None, None, None);
+        self.depth = self.state.stack.last().map_or(0, |frame| frame.depth);
+        self.pending.clear();
+        self.refuel();
+        if self.state.wait == Wait::Over {
+            return Err(Refusal::Over.into());
+        }
+        self.touched |= !matches!(input, Input::Do(_));
+        self.accept(input)?;
+        self.run()?;
+        self.state.answer = None;
+        match self.state.named {
+            Some(named) if self.just_named && self.state.question().is_none() => {
+                Err(Refusal::NotNext(named).into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn accept(&mut self, input: &Input) -> Result<(), Stop> {
+        match input {
+            Input::Add(recruit) => self.add(recruit)?,
+            Input::Start => self.start_fight()?,
+            Input::Next(named) => self.next(*named)?,
+            Input::Answer(_) if self.state.question().is_none() => {
+                return Err(Refusal::NoQuestion.into());
+            }
+            Input::Answer(choice) => self.state.answer = Some(*choice),
+            Input::Do(deed) => self.take_action(deed)?,
+            &Input::Declare { who, declaration, words, number } => {
+                self.make_plan(Plan { who, declaration, words, number })?
+            }
+            &Input::Apply { effect, label, bearer, source, values, ref terms } => {
+                let terms: Vec<_> = terms.iter().map(|term| (*term, Relation::Any)).collect();
+                self.apply(
+                    Effect { kind: effect, label, bearer, source, values, ..Effect::default() },
+                    &terms,
+                )?;
+            }
+            Input::EndEffect(effect) => self.end_effect(*effect, Ending::Ended),
+            Input::Set { who, stat, value } => self.correct(*who, *stat, *value)?,
+            &Input::SetBudget { who, budget, value } => {
+                let change =
+                    value.saturating_sub(self.state.cell(who, self.rules.budgets[budget].cell));
+                let direction = if change > 0 { BudgetChange::Grant } else { BudgetChange::Spend };
+                self.change_budget(who, budget, direction, change.saturating_abs())?;
+            }
+            Input::Remove(who) => self.remove(*who),
+            Input::Place(who, position) => match (self.place(*who, *position, false)?, position) {
+                (false, Position::Before(other) | Position::After(other)) => {
+                    return Err(Refusal::NoSlot(*other as Id).into());
+                }
+                (false, _) => return Err(Refusal::NoSlot(*who).into()),
+                (true, _) => {}
+            },
+            Input::Offers(scope, mode) => {
+                self.state.offer_modes.retain(|(old, _)| old != scope && *scope != OfferScope::All);
+                self.state.offer_modes.push((*scope, *mode));
+            }
+            Input::End => self.end_fight(),
+        }
+        Ok(())
+    }
+
+    fn start_fight(&mut self) -> Result<(), Stop> {
+        if self.state.creatures_joined == 0 {
+            return Err(Refusal::NobodyStanding.into());
+        }
+        if !std::mem::replace(&mut self.state.started, true) {
+            self.fill_defaults(NOBODY)?;
+            self.schedule(self.rules.entries.fight, Locals::of(NOBODY));
+        }
+        Ok(())
+    }
+
+    fn next(&mut self, named: Option<Id>) -> Result<(), Stop> {
+        match &self.state.wait {
+            Wait::Start => self.start_fight()?,
+            Wait::Chance => {
+                self.state.chances.last_mut().into_iter().for_each(|chance| chance.finished = true)
+            }
+            Wait::Question(question)
+                if named.is_some() && matches!(question.topic, Topic::Next | Topic::Slot(_)) =>
+            {
+                let side =
+                    self.state.named.filter(|side| self.state.entities[*side].sort == Sort::Side);
+                if let Some(named) = named.filter(|named| {
+                    side.is_some_and(|side| self.state.entities[*named].side != side)
+                }) {
+                    return Err(Refusal::NotNext(named).into());
+                }
+            }
+            Wait::Question(question) => {
+                self.state.answer = Some(question.default);
+                if named.is_some() {
+                    self.state
+                        .chances
+                        .last_mut()
+                        .into_iter()
+                        .for_each(|chance| chance.finished = true);
+                }
+            }
+            Wait::Anyone | Wait::Over => return Err(Refusal::NobodyStanding.into()),
+        }
+        if named.is_some() {
+            (self.state.named, self.just_named) = (named, true);
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, recruit: &Recruit) -> Result<(), Stop> {
+        if self.state.creatures_joined + recruit.names.len() > limits::COMBATANTS {
+            return Err(Refusal::TooMany.into());
+        }
+        self.fuel +=
+            recruit.names.len() as i64 * limits::STEPS_PER_COMBATANT as i64 * super::FUEL_PER_STEP;
+        let blank = Entity { party: recruit.party, ..Entity::default() };
+        let known = self
+            .state
+            .sides
+            .iter()
+            .copied()
+            .find(|side| self.state.entities[*side].name == recruit.side);
+        let side = known.unwrap_or_else(|| {
+            let id = self.state.entities.len();
+            self.state.sides.push(id);
+            self.state.push_entity(
+                Entity { sort: Sort::Side, name: recruit.side, side: id, group: id, ..blank },
+                self.rules,
+            )
+        });
+        let group = recruit.group.map(|name| {
+            let group = self.state.entities.len();
+            self.state
+                .push_entity(Entity { sort: Sort::Group, name, side, group, ..blank }, self.rules)
+        });
+        for name in &recruit.names {
+            self.state.creatures_joined += 1;
+            self.state.standing += 1;
+            let (group, position) =
+                (group.unwrap_or(self.state.entities.len()), self.state.creatures_joined as u32);
+            let who = self.state.push_entity(
+                Entity { sort: Sort::Creature, name: *name, side, group, position, ..blank },
+                self.rules,
+            );
+            self.equip(who, recruit)?;
+        }
+        Ok(())
+    }
+
+    fn equip(&mut self, who: Id, recruit: &Recruit) -> Result<(), Stop> {
+        if self.state.started {
+            self.emit(|_| Event::Joined(who));
+        }
+        for (stat, given) in &recruit.stats {
+            *self.state.cell_mut(who, self.rules.stats[*stat].cell) = match given {
+                Given::Value(value) => *value,
+                Given::Dice(dice) => self.throw(NOBODY, &self.lexicon.dice[*dice])?,
+            };
+        }
+        self.fill_defaults(who)?;
+        for &(kind, label, values) in &recruit.effects {
+            self.apply(
+                Effect { kind, label, bearer: who, source: who, values, ..Effect::default() },
+                &[],
+            )?;
+        }
+        self.give_effects(who, &[])?;
+        for (index, budget) in self.rules.budgets.iter().enumerate() {
+            if !budget.carries_over || budget.refills.is_empty() {
+                self.change_budget(who, index, BudgetChange::Refill, 0)?;
+            }
+        }
+        if self.state.started {
+            self.schedule(self.rules.entries.join, Locals::of(who));
+        }
+        self.announce(moment::JOINS, || Locals::of(who));
+        Ok(())
+    }
+
+    fn fill_defaults(&mut self, who: Id) -> Result<(), Stop> {
+        for stat in
+            self.rules.stats.iter().filter(|stat| (stat.kind == Kind::Counter) == (who == NOBODY))
+        {
+            if let Some(default) =
+                stat.default.as_ref().filter(|_| self.state.raw(who, stat.cell) == EMPTY)
+            {
+                *self.state.cell_mut(who, stat.cell) = self.value_for(default, who)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives or takes each effect whose `given` is not what it was.
+    fn give_effects(&mut self, who: Id, before: &[bool]) -> Result<(), Stop> {
+        for (kind, effect) in self.rules.effects.iter().enumerate() {
+            let now = self.holds_for(&effect.given, who)?;
+            let held = self.state.effects_on(who).find(|it| it.kind == kind).map(|it| it.id);
+            match (before.get(kind).is_some_and(|was| *was), now, held) {
+                (false, true, None) => {
+                    self.apply(
+                        Effect {
+                            kind,
+                            bearer: who,
+                            source: who,
+                            values: NO_ARGUMENTS,
+                            ..Effect::default()
+                        },
+                        &[],
+                    )?;
+                }
+                (true, false, Some(held)) => self.end_effect(held, Ending::Ended),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn correct(&mut self, who: Id, stat: usize, value: i64) -> Result<(), Stop> {
+        if !self.state.entities[who].is_present() {
+            self.set(who, stat, value);
+            return Ok(());
+        }
+        let before = self
+            .rules
+            .effects
+            .iter()
+            .map(|it| self.holds_for(&it.given, who))
+            .collect::<Result<Vec<_>, _>>()?;
+        self.set(who, stat, value);
+        self.fill_defaults(who)?;
+        self.give_effects(who, &before)
+    }
+
+    fn remove(&mut self, who: Id) {
+        let entity = &mut self.state.entities[who];
+        if !entity.is_present() {
+            return;
+        }
+        self.state.standing -= usize::from(entity.is_standing());
+        (entity.gone, entity.turn) = (true, Turn::Closed);
+        self.emit(|_| Event::Left(who));
+        self.state
+            .agenda
+            .slots
+            .iter_mut()
+            .filter(|slot| slot.owner == who)
+            .for_each(|slot| slot.retire());
+        self.announce(moment::LEAVES, || Locals::of(who));
+        while let Some(effect) = self.state.borne[who].first().copied() {
+            self.end_effect(effect, Ending::Left);
+        }
+    }
+}

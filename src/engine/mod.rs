@@ -1,0 +1,133 @@
+//! The interpreter. A state and one input give events and, perhaps, a question.
+
+mod action;
+mod agenda;
+mod declare;
+mod driver;
+mod effect;
+mod evaluate;
+mod event;
+mod hook;
+mod input;
+mod offer;
+mod payment;
+mod pick;
+mod query;
+mod refusal;
+mod roll;
+mod run;
+mod sort;
+mod state;
+mod turn;
+mod view;
+
+pub use driver::{Call, Choice, Driver, Question, Topic};
+pub use event::{Ending, Event, Message, Modifier, Part, Rolled};
+pub use input::{Aim, Arguments, Deed, Given, Input, NO_ARGUMENTS, Recruit, Term};
+pub use offer::{OfferMode, OfferScope};
+pub use refusal::{Failure, Halt, Refusal, Stop};
+pub use state::{
+    Chance, Effect, EffectId, Entity, Id, Lexicon, NOBODY, Sort, State, Timer, Turn, Wait,
+};
+pub use view::{Place, Standing};
+
+use crate::dice::Face;
+use crate::ir::Rules;
+use crate::limits;
+use state::{Frame, Slot};
+
+/// Runs one fight's state by some rules, with a driver to supply chance and choices.
+pub struct Machine<'a, D> {
+    rules: &'a Rules,
+    lexicon: &'a Lexicon,
+    pub state: &'a mut State,
+    pub driver: &'a mut D,
+    /// Routines to run, in this order, before the present one goes on.
+    pending: Vec<Frame>,
+    depth: usize,
+    /// How deep `can` and `again` have gone, since they run rules from within expressions.
+    nesting: usize,
+    fuel: i64,
+    /// The operation in hand, which is the cause of what happens.
+    address: usize,
+    faces: Vec<Face>,
+    /// Who throws the dice in a roll or a tie-break, whoever `self` is.
+    thrower: Option<Id>,
+    /// The named roll that dice are being thrown for.
+    rolling: Option<usize>,
+    /// The slot that is being made or sorted.
+    regarded: Option<Slot>,
+    /// The action that is being checked, and its kinds.
+    weighed: (usize, Vec<usize>),
+    forced: bool,
+    /// Whether the creature named to go next was named by this input, and so can be refused.
+    just_named: bool,
+    touched: bool,
+    runs: Vec<(usize, usize, usize)>,
+}
+
+/// Fuel is counted in expression nodes, of which a step is allowed this many.
+const FUEL_PER_STEP: i64 = 16;
+
+impl<'a, D: Driver> Machine<'a, D> {
+    pub fn new(
+        rules: &'a Rules,
+        lexicon: &'a Lexicon,
+        state: &'a mut State,
+        driver: &'a mut D,
+    ) -> Self {
+        let mut machine = Self {
+            rules,
+            lexicon,
+            state,
+            driver,
+            pending: Vec::new(),
+            depth: 0,
+            nesting: 0,
+            fuel: 0,
+            address: usize::MAX,
+            faces: Vec::new(),
+            thrower: None,
+            rolling: None,
+            regarded: None,
+            weighed: (usize::MAX, Vec::new()),
+            forced: false,
+            just_named: false,
+            touched: false,
+            runs: Vec::new(),
+        };
+        machine.refuel();
+        machine
+    }
+
+    /// Whether the state has changed. If so, and the input stopped short, the caller must go back
+    /// to an earlier copy of the state.
+    pub fn touched(&self) -> bool {
+        self.touched
+    }
+
+    #[inline]
+    fn refuel(&mut self) {
+        self.fuel = limits::steps(self.state.entities.len()) as i64 * FUEL_PER_STEP;
+    }
+
+    #[inline]
+    fn burn(&mut self, fuel: i64) -> Result<(), Stop> {
+        self.fuel -= fuel;
+        if self.fuel < 0 { Err(self.endless()) } else { Ok(()) }
+    }
+
+    #[inline]
+    fn emit(&mut self, event: impl FnOnce(&Self) -> Event) {
+        if D::EVENTS {
+            // Events take memory, so they count as more work than they are.
+            self.fuel -= 10 * FUEL_PER_STEP;
+            let (event, cause) = (event(self), self.cause());
+            self.driver.event(event, cause);
+        }
+    }
+
+    fn cause(&self) -> crate::source::Span {
+        self.rules.spans.get(self.address).copied().unwrap_or_default()
+    }
+}

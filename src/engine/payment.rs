@@ -1,0 +1,189 @@
+//! Budgets: refilling them, and matching costs to them.
+
+use super::Machine;
+use super::driver::Driver;
+use super::event::Event;
+use super::refusal::Stop;
+use super::state::{Id, Payment};
+use crate::ir::{Budget, BudgetChange};
+
+/// One creature's budgets as they would be after some payments.
+pub(super) struct Purse {
+    pub who: Id,
+    pub left: Vec<i64>,
+    pub spent: Vec<i64>,
+    /// What it has paid during this chance, which may be matched again.
+    payments: Vec<Payment>,
+    earlier: usize,
+}
+
+impl Purse {
+    /// Pays from the narrowest budget first, and moves earlier payments aside if it has to.
+    pub fn pay(&mut self, payers: &[usize], amount: i64) -> bool {
+        let mut owed = amount;
+        for rearrange in [false, true] {
+            for payer in payers {
+                if rearrange && owed > 0 {
+                    self.free(*payer, owed, &mut payers.to_vec());
+                }
+                let taken = owed.min(self.left[*payer]);
+                if taken > 0 {
+                    self.record(Payment {
+                        who: self.who,
+                        from: *payer,
+                        amount: taken,
+                        payers: payers.to_vec(),
+                    });
+                    owed -= taken;
+                }
+            }
+        }
+        owed <= 0
+    }
+
+    fn record(&mut self, payment: Payment) {
+        self.shift(payment.from, payment.amount);
+        self.payments.push(payment);
+    }
+
+    fn shift(&mut self, budget: usize, amount: i64) {
+        self.left[budget] = self.left[budget].saturating_sub(amount);
+        self.spent[budget] = self.spent[budget].saturating_add(amount);
+    }
+
+    /// Makes up to `wanted` of a budget available, by paying earlier costs from others.
+    fn free(&mut self, budget: usize, wanted: i64, tried: &mut Vec<usize>) {
+        for at in 0..self.payments.len() {
+            for other in self.payments[at].payers.clone() {
+                let Payment { from, amount, .. } = self.payments[at];
+                let movable = amount.min(wanted - self.left[budget]).min(self.spent[budget]);
+                if from != budget || movable <= 0 || tried.contains(&other) {
+                    continue;
+                }
+                tried.push(other);
+                self.free(other, movable, tried);
+                let moved = movable.min(self.left[other]);
+                if moved > 0 {
+                    tried.retain(|budget| *budget != other);
+                    self.payments[at].amount -= moved;
+                    self.shift(budget, -moved);
+                    self.record(Payment {
+                        from: other,
+                        amount: moved,
+                        ..self.payments[at].clone()
+                    });
+                }
+            }
+        }
+    }
+
+    /// The budgets that the latest costs came from.
+    pub fn paid(&self) -> Vec<(usize, i64)> {
+        self.payments[self.earlier..]
+            .iter()
+            .filter(|it| it.amount > 0)
+            .map(|it| (it.from, it.amount))
+            .collect()
+    }
+}
+
+impl<D: Driver> Machine<'_, D> {
+    pub(super) fn purse(&self, who: Id) -> Purse {
+        let column = |offset: usize| {
+            self.rules.budgets.iter().map(|it| self.state.cell(who, it.cell + offset)).collect()
+        };
+        let payments: Vec<Payment> =
+            self.state.payments.iter().filter(|it| it.who == who).cloned().collect();
+        Purse {
+            who,
+            left: column(0),
+            spent: column(Budget::SPENT),
+            earlier: payments.len(),
+            payments,
+        }
+    }
+
+    pub(super) fn commit(&mut self, purse: Purse) {
+        for (index, budget) in self.rules.budgets.iter().enumerate() {
+            if self.state.cell(purse.who, budget.cell) != purse.left[index] {
+                *self.state.cell_mut(purse.who, budget.cell) = purse.left[index];
+                *self.state.cell_mut(purse.who, budget.cell + Budget::SPENT) = purse.spent[index];
+                self.note_spender(purse.who, index);
+            }
+        }
+        self.state.payments.retain(|payment| payment.who != purse.who);
+        self.state
+            .payments
+            .extend(purse.payments.into_iter().filter(|it| it.amount > 0 && it.payers.len() > 1));
+    }
+
+    fn note_spender(&mut self, who: Id, budget: usize) {
+        if self.rules.budgets[budget].tracked && self.state.spenders[budget].last() != Some(&who) {
+            self.state.spenders[budget].push(who);
+        }
+    }
+
+    #[inline]
+    pub(super) fn refill_fixed(&mut self, who: Id, budgets: &[(usize, i64)]) {
+        let start = who * self.state.width;
+        let row = &mut self.state.cells[start..start + self.state.width];
+        for (cell, amount) in budgets {
+            if let Some([left, spent, owed]) = row.get_mut(*cell..*cell + 3) {
+                let repaid = (*owed).min(*amount);
+                (*left, *spent, *owed) = (amount - repaid, 0, *owed - repaid);
+            }
+        }
+    }
+
+    pub(super) fn refill_touched(&mut self, budget: usize) -> Result<(), Stop> {
+        if self.state.spenders[budget].is_empty() {
+            return Ok(());
+        }
+        let mut spenders = std::mem::take(&mut self.state.spenders[budget]);
+        spenders.sort_unstable();
+        spenders.dedup();
+        spenders
+            .into_iter()
+            .try_for_each(|who| self.change_budget(who, budget, BudgetChange::Refill, 0))
+    }
+
+    pub(super) fn change_budget(
+        &mut self,
+        who: Id,
+        index: usize,
+        change: BudgetChange,
+        amount: i64,
+    ) -> Result<(), Stop> {
+        let budget = &self.rules.budgets[index];
+        if !self.state.entities[who].is_present() {
+            return Ok(());
+        }
+        let [left, spent, owed] = [0, Budget::SPENT, Budget::OWED]
+            .map(|offset| self.state.cell(who, budget.cell + offset));
+        let amount = match change {
+            BudgetChange::Refill => self.value_for(&budget.amount, who)?,
+            BudgetChange::Spend => amount.min(left).max(0),
+            _ => amount.max(0),
+        };
+        let cells = match change {
+            BudgetChange::Grant => [left.saturating_add(amount), spent, owed],
+            BudgetChange::Spend => [left - amount, spent.saturating_add(amount), owed],
+            BudgetChange::Owe => [left, spent, owed.saturating_add(amount)],
+            BudgetChange::Refill => {
+                let repaid = owed.min(amount.max(0));
+                let kept = if budget.carries_over { left } else { 0 };
+                [kept.saturating_add(amount - repaid).max(0), 0, owed - repaid]
+            }
+        };
+        (budget.cell..)
+            .zip(cells)
+            .for_each(|(cell, value)| *self.state.cell_mut(who, cell) = value);
+        if change != BudgetChange::Refill || owed > 0 {
+            self.note_spender(who, index);
+        }
+        if amount != 0 && (change != BudgetChange::Refill || budget.carries_over) {
+            self.emit(|_| Event::Budget { who, budget: index, change, amount });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,204 @@
+//! What rules can ask about the fight, its creatures and their effects.
+
+use super::Machine;
+use super::driver::Driver;
+use super::refusal::Stop;
+use super::state::{
+    Effect, EffectId, Id, Life, Locals, Mark, NOBODY, Slot, Sort, Turn, effect_index,
+};
+use crate::ir::{Crowd, EMPTY, EffectTrait, Fact, Fold, Query, Trait, moment};
+
+impl<D: Driver> Machine<'_, D> {
+    pub(super) fn current_slot(&self) -> Option<&Slot> {
+        self.state.agenda.current.and_then(|at| self.state.agenda.slots.get(at))
+    }
+
+    pub(super) fn count(&self) -> Option<i64> {
+        self.state
+            .count
+            .or_else(|| self.current_slot().map(|slot| slot.count))
+            .filter(|count| *count != EMPTY)
+    }
+
+    pub(super) fn fact(&self, fact: Fact) -> i64 {
+        let slot = || self.regarded.as_ref().or(self.current_slot());
+        match fact {
+            Fact::Acting => self.state.acting() as i64,
+            Fact::Copy => slot().map_or(0, |slot| slot.copy.into()),
+            Fact::Count => self.count().unwrap_or(0),
+            Fact::Last => self.state.last as i64,
+            Fact::Leader => {
+                let mut rest = self.state.agenda.slots.iter().skip(self.state.agenda.cursor);
+                let leads = |slot: &&Slot| {
+                    slot.is_waiting() && self.state.entities[slot.owner].is_standing()
+                };
+                rest.find(leads).map_or(0, |slot| slot.owner as i64)
+            }
+            Fact::Round => self.state.round,
+            Fact::Slot => slot().map_or(-1, |slot| slot.rule.into()),
+        }
+    }
+
+    pub(super) fn creature_trait(&mut self, who: Id, which: Trait) -> i64 {
+        let entity = self.state.entities[who];
+        let slots = &self.state.agenda.slots;
+        if matches!(which, Trait::OwnCount | Trait::Together | Trait::Waiting)
+            && self.regarded.is_none()
+        {
+            self.fuel -= slots.len() as i64 / 8;
+        }
+        match which {
+            Trait::Chances => entity.chances_this_round.into(),
+            Trait::Group => entity.group as i64,
+            Trait::Out => (entity.out || entity.gone).into(),
+            Trait::OwnCount => {
+                let regarded = self.regarded.as_ref().filter(|slot| slot.maker == who);
+                let slot = regarded.or_else(|| self.main_slot(who).map(|at| &slots[at]));
+                slot.map(|slot| slot.count).filter(|count| *count != EMPTY).unwrap_or(0)
+            }
+            Trait::OwnTurn => self.is_own_turn(who).into(),
+            Trait::Party => entity.party.into(),
+            Trait::Position => entity.position.into(),
+            Trait::Side => entity.side as i64,
+            Trait::Suspended => matches!(entity.turn, Turn::Suspended | Turn::Resuming).into(),
+            Trait::Together => {
+                let group = self.current_slot().map_or(0, |slot| slot.together);
+                (group != 0 && slots.iter().any(|slot| slot.owner == who && slot.together == group))
+                    .into()
+            }
+            Trait::Turns => entity.turns.into(),
+            Trait::Waiting => {
+                slots.iter().any(|slot| slot.owner == who && slot.is_waiting()).into()
+            }
+        }
+    }
+
+    /// A labelled slot is a thing apart, and not its owner's turn unless it begins one.
+    pub(super) fn is_own_turn(&self, who: Id) -> bool {
+        self.state.chances.last().is_some_and(|chance| {
+            let apart = chance.slot.is_some_and(|rule| self.rules.slots[rule].label.is_some());
+            chance.who == who && (!apart || self.state.entities[who].turn == Turn::Open)
+        })
+    }
+
+    /// The effect itself, for a duration that rides on one.
+    pub(super) fn whole_effect(&self, id: EffectId) -> Option<&Effect> {
+        let mut effect = self.state.effect(id)?;
+        while effect.parent != 0 {
+            effect = self.state.effect(effect.parent)?;
+        }
+        Some(effect)
+    }
+
+    pub(super) fn effect_trait(&self, id: EffectId, which: EffectTrait) -> i64 {
+        let Some(effect) = self.whole_effect(id) else { return 0 };
+        let mut timers = self.state.with_riders(effect).filter_map(|part| part.timer);
+        match which {
+            EffectTrait::Amount => {
+                let mut parameters = self.rules.effects[effect.kind].parameters.iter();
+                parameters
+                    .position(|it| it.value_type.is_number())
+                    .map_or(0, |at| effect.values[at])
+            }
+            EffectTrait::Anchor => timers.next().map_or(0, |timer| timer.anchor as i64),
+            EffectTrait::Bearer => effect.bearer as i64,
+            EffectTrait::Ending => timers
+                .any(|timer| {
+                    let anchor = &self.state.entities[timer.anchor];
+                    let counts = anchor.turn != Turn::Closed
+                        && timer.after.is_none_or(|it| anchor.turns > it);
+                    timer.moment == Some(moment::TURN_END) && timer.remaining <= 1 && counts
+                })
+                .into(),
+            EffectTrait::Source => effect.source as i64,
+        }
+    }
+
+    pub(super) fn effect_is(&self, id: EffectId, mark: usize) -> bool {
+        self.whole_effect(id).is_some_and(|effect| {
+            self.state
+                .with_riders(effect)
+                .any(|part| self.rules.effects[part.kind].marks.contains(&mark))
+        })
+    }
+
+    /// The one who follows `after` in a crowd, where 0 comes before them all.
+    #[inline]
+    pub(super) fn next_of(&self, crowd: Crowd, of: Id, after: i64) -> Option<i64> {
+        let entities = &self.state.entities;
+        let side = entities[of].side;
+        let fits = |id: &Id| match (crowd, &entities[*id]) {
+            (Crowd::Side, entity) => entity.sort == Sort::Side,
+            (_, entity) if !entity.is_standing() => false,
+            (Crowd::Other, _) => *id != of,
+            (Crowd::Ally, entity) => *id != of && entity.side == side,
+            (Crowd::Member, entity) => entity.side == side,
+            (Crowd::Enemy, entity) => entity.side != side && of != NOBODY,
+            _ => true,
+        };
+        match crowd {
+            Crowd::Effect => {
+                let start = if after == 0 { 0 } else { effect_index(after) + 1 };
+                self.state
+                    .effects
+                    .iter()
+                    .skip(start)
+                    .find(|it| !it.ended && it.parent == 0)
+                    .map(|it| it.id)
+            }
+            Crowd::Borne(mark) if !self.state.has(of, mark) => None,
+            Crowd::Borne(mark) => {
+                let mut later =
+                    self.state.effects_on(of).filter(|it| it.id > after && it.parent == 0);
+                later.find(|effect| self.effect_is(effect.id, mark)).map(|effect| effect.id)
+            }
+            _ => (after as Id + 1..entities.len()).find(fits).map(|id| id as i64),
+        }
+    }
+
+    pub(super) fn query(&mut self, query: &Query, locals: &mut Locals) -> Result<i64, Stop> {
+        let (of, mut each) = (locals.who(query.of), 0);
+        let (mut total, mut best): (i64, Option<(i64, i64)>) = (0, None);
+        self.fuel -= self.state.entities.len() as i64 / 8;
+        while let Some(next) = self.next_of(query.crowd, of, each) {
+            self.burn(1)?;
+            (each, locals[query.each]) = (next, next);
+            if !self.holds(&query.filter, locals)? {
+                continue;
+            }
+            let value = self.evaluate(&query.measure, locals)?;
+            match query.fold {
+                Fold::Any if value != 0 => return Ok(1),
+                Fold::Every if value == 0 => return Ok(0),
+                Fold::First if value != 0 => return Ok(each),
+                Fold::Lowest if best.is_none_or(|(least, _)| value < least) => {
+                    best = Some((value, each))
+                }
+                Fold::Highest | Fold::Best if best.is_none_or(|(most, _)| value > most) => {
+                    best = Some((value, each))
+                }
+                _ => total = total.saturating_add(value),
+            }
+        }
+        Ok(match query.fold {
+            Fold::Any | Fold::First => 0,
+            Fold::Every => 1,
+            Fold::NumberOf | Fold::Sum => total,
+            Fold::Highest | Fold::Lowest => best.map_or(0, |(value, _)| value),
+            Fold::Best => best.map_or(0, |(_, who)| who),
+        })
+    }
+}
+
+impl Slot {
+    /// Whether someone has yet to take it.
+    #[inline]
+    pub fn is_waiting(&self) -> bool {
+        self.mark == Mark::Waiting && self.marker == 0
+    }
+
+    /// Whether it is a real place in the order.
+    pub fn is_real(&self) -> bool {
+        self.marker == 0 && self.life != Life::Gone
+    }
+}

@@ -1,0 +1,134 @@
+//! The ways in which an input can stop short.
+
+use super::Machine;
+use super::driver::{Driver, Question};
+use super::event::Message;
+use super::state::{Id, NOBODY};
+use crate::dice::RollError;
+use crate::ir::{Address, local};
+use crate::source::Span;
+
+/// Boxed, so that a result stays small on the paths where nothing goes wrong.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stop(pub Box<Halt>);
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Halt {
+    Refused(Refusal),
+    /// A rule went wrong, at this place and for this creature.
+    Failed(Failure, Span, Id),
+    /// The input must be run again once this is answered.
+    Asking(Question),
+    /// The driver stopped for a reason of its own.
+    Driver,
+}
+
+/// Why the rules do not allow something.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Refusal {
+    /// A rule's own words.
+    Rule(Message, Span),
+    NotOwnTurn {
+        who: Id,
+        action: usize,
+    },
+    OwnTurn {
+        who: Id,
+        action: usize,
+    },
+    NotOffered {
+        who: Id,
+        action: usize,
+    },
+    Out(Id),
+    Forbidden {
+        who: Id,
+        action: usize,
+        rule: String,
+        effect: i64,
+        reason: Option<Message>,
+    },
+    Limited {
+        who: Id,
+        rule: String,
+        effect: i64,
+        budgets: Vec<usize>,
+        most: i64,
+        reason: Option<Message>,
+    },
+    Short {
+        who: Id,
+        action: usize,
+        budget: usize,
+        needed: i64,
+        left: i64,
+    },
+    NoAmount,
+    NotNext(Id),
+    NoSlot(Id),
+    NobodyActing,
+    NobodyStanding,
+    NoQuestion,
+    TooMany,
+    Over,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Failure {
+    DividedByZero,
+    TooBig,
+    Dice(RollError),
+    /// So many dice with so many faces cannot be thrown.
+    BadDice(i64, i64),
+    EmptyDeck(usize),
+    TooManySlots,
+    /// Rules called each other too deeply. Each is given with its creature, outermost first.
+    Chain(Vec<(Address, Id)>),
+    /// The work ran out in these rules.
+    Endless(Vec<(Address, Id)>),
+}
+
+impl From<Halt> for Stop {
+    #[cold]
+    fn from(halt: Halt) -> Self {
+        Self(Box::new(halt))
+    }
+}
+
+impl From<Refusal> for Stop {
+    fn from(refusal: Refusal) -> Self {
+        Halt::Refused(refusal).into()
+    }
+}
+
+impl From<RollError> for Stop {
+    fn from(error: RollError) -> Self {
+        Halt::Failed(Failure::Dice(error), Span::default(), NOBODY).into()
+    }
+}
+
+impl<D: Driver> Machine<'_, D> {
+    #[cold]
+    pub(super) fn fail(&self, failure: Failure, who: Id) -> Stop {
+        Halt::Failed(failure, self.cause(), who).into()
+    }
+
+    #[cold]
+    pub(super) fn endless(&self) -> Stop {
+        self.fail(Failure::Endless(self.chain()), NOBODY)
+    }
+
+    /// The rules that are running. Of the frames at one depth, only the top one has started.
+    pub(super) fn chain(&self) -> Vec<(Address, Id)> {
+        let mut chain = vec![(self.address, NOBODY)];
+        let mut depth = self.depth;
+        for frame in self.state.stack.iter().rev() {
+            if frame.depth < depth {
+                depth = frame.depth;
+                chain.push((frame.address, frame.locals.who(local::SELF)));
+            }
+        }
+        chain.reverse();
+        chain
+    }
+}

@@ -1,0 +1,279 @@
+//! The loop that runs operations until the fight needs something.
+
+use super::Machine;
+use super::driver::{Choice, Driver, Question};
+use super::event::{Ending, Event};
+use super::refusal::{Failure, Halt, Refusal, Stop};
+use super::state::{Frame, Id, Locals, NOBODY, Wait};
+use crate::ir::{Address, EMPTY, Kind, Operation, local};
+use crate::limits;
+
+/// Where a routine goes after an operation.
+#[derive(Clone, Copy)]
+pub(super) enum Flow {
+    Next,
+    Goto(Address),
+    /// Runs the operation again, after whatever it called.
+    Again,
+    /// Runs the operation again after the next input.
+    Wait,
+    Return,
+}
+
+impl Flow {
+    #[inline]
+    pub fn next_or(goes_on: bool, otherwise: Address) -> Self {
+        if goes_on { Self::Next } else { Self::Goto(otherwise) }
+    }
+}
+
+impl<D: Driver> Machine<'_, D> {
+    pub(super) fn run(&mut self) -> Result<(), Stop> {
+        loop {
+            if self.depth >= limits::NESTING && !self.pending.is_empty() {
+                return Err(self.fail(Failure::Chain(self.chain()), NOBODY));
+            }
+            if self.state.stack.len() > limits::SLOTS {
+                return Err(self.endless());
+            }
+            self.state.stack.extend(self.pending.drain(..).rev());
+            let Some(mut frame) = self.state.stack.pop() else { return Ok(()) };
+            self.depth = frame.depth;
+            let flow = self.run_frame(&mut frame).map_err(|stop| self.blame(stop, &frame))?;
+            if !matches!(flow, Flow::Return) {
+                self.state.stack.push(frame);
+            }
+            if matches!(flow, Flow::Wait) {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Fills in the place and the creature of a failure that did not know them.
+    #[cold]
+    fn blame(&self, mut stop: Stop, frame: &Frame) -> Stop {
+        if let Halt::Failed(_, span, who) = &mut *stop.0 {
+            *span = Some(*span).filter(|span| *span != Default::default()).unwrap_or(self.cause());
+            let known = [*who, frame.locals.who(local::SELF), self.state.acting()];
+            *who = known.into_iter().find(|who| *who != NOBODY).unwrap_or(NOBODY);
+        }
+        stop
+    }
+
+    fn run_frame(&mut self, frame: &mut Frame) -> Result<Flow, Stop> {
+        let operations = &self.rules.operations[..];
+        while let Some(operation) = operations.get(frame.address) {
+            self.address = frame.address;
+            self.burn(4)?;
+            match self.operate(operation, &mut frame.locals)? {
+                Flow::Next => frame.address += 1,
+                Flow::Goto(address) => frame.address = address,
+                Flow::Again => {}
+                Flow::Wait if !self.pending.is_empty() => {}
+                flow => return Ok(flow),
+            }
+            if !self.pending.is_empty() {
+                return Ok(Flow::Next);
+            }
+        }
+        Ok(Flow::Return)
+    }
+
+    /// Has a routine run as soon as the present operation is done.
+    pub(super) fn schedule(&mut self, address: Address, locals: Locals) {
+        self.fuel -= super::FUEL_PER_STEP;
+        self.pending.push(Frame { address, depth: self.depth + 1, locals });
+    }
+
+    /// Schedules a rule's own steps, which a trace shows.
+    pub(super) fn fire(&mut self, routine: Address, locals: Locals) {
+        self.emit(|_| Event::Fired { routine, who: locals.who(local::SELF) });
+        self.schedule(routine, locals);
+    }
+
+    #[inline]
+    pub(super) fn announce(&mut self, moment: usize, locals: impl FnOnce() -> Locals) {
+        if let Some(routine) = self.rules.moments[moment].routine {
+            self.schedule(routine, locals());
+        }
+    }
+
+    /// The answer to a question at which the fight can rest, or none while it must.
+    pub(super) fn answer_or_rest(&mut self, question: Question) -> Result<Option<Choice>, Stop> {
+        self.burn(question.choices.len() as i64)?;
+        let answer =
+            match self.state.answer.take().filter(|answer| question.choices.contains(answer)) {
+                Some(answer) => Some(answer),
+                None => self.driver.answer(&question)?,
+            };
+        match answer {
+            Some(choice) => self.emit(|_| Event::Answered(question.into(), choice)),
+            None => self.state.wait = Wait::Question(question.into()),
+        }
+        Ok(answer)
+    }
+
+    /// The operations that every turn runs.
+    #[inline(always)]
+    fn operate(&mut self, operation: &Operation, locals: &mut Locals) -> Result<Flow, Stop> {
+        match operation {
+            Operation::Return => return Ok(Flow::Return),
+            Operation::Jump(to) => return Ok(Flow::Goto(*to)),
+            Operation::Unless(test, to) => {
+                return Ok(Flow::next_or(self.holds(test, locals)?, *to));
+            }
+            Operation::NextSlot { each, filter, done } => {
+                return self.next_slot(*each, filter, *done, locals);
+            }
+            Operation::BeginTurn { who, skip } => {
+                return Ok(self.begin_turn(locals.who(*who), *skip));
+            }
+            Operation::EndTurn { who, skip } => {
+                return Ok(Flow::next_or(self.end_turn(locals.who(*who)), *skip));
+            }
+            Operation::OpenChance { who, skip } => {
+                return Ok(Flow::next_or(self.open_chance(locals.who(*who)), *skip));
+            }
+            Operation::AwaitChance => return self.await_chance(),
+            Operation::Timers { moment, subject } => {
+                self.tick_timers(*moment, locals.who(*subject))
+            }
+            Operation::EffectRules { moment, subject } => {
+                self.call_effect_rules(*moment, locals.who(*subject), locals)
+            }
+            Operation::RefillFixed(who, budgets) => self.refill_fixed(locals.who(*who), budgets),
+            _ => return self.operate_rare(operation, locals),
+        }
+        Ok(Flow::Next)
+    }
+
+    #[inline(never)]
+    fn operate_rare(&mut self, operation: &Operation, locals: &mut Locals) -> Result<Flow, Stop> {
+        match operation {
+            Operation::Loop(_) if self.state.standing == 0 => {
+                self.state.wait = Wait::Anyone;
+                return Ok(Flow::Wait);
+            }
+            Operation::Loop(to) => return Ok(Flow::Goto(*to)),
+            Operation::Call { routine, me, actor } => {
+                let mut inner = *locals;
+                (inner[local::SELF], inner[local::ACTOR]) = (locals[*me], locals[*actor]);
+                self.fire(*routine, inner);
+            }
+            Operation::Let(local, value) => locals[*local] = self.evaluate(value, locals)?,
+            Operation::Set { who, stat, value } => {
+                let (who, value) =
+                    (self.evaluate(who, locals)? as Id, self.evaluate(value, locals)?);
+                self.set(who, *stat, value);
+            }
+            Operation::SetEffectValue { effect, index, value } => {
+                let (effect, value) =
+                    (self.evaluate(effect, locals)?, self.evaluate(value, locals)?);
+                self.state
+                    .effect_mut(effect)
+                    .into_iter()
+                    .for_each(|effect| effect.values[*index] = value);
+            }
+            Operation::NextOf { crowd, of, each, done } => {
+                let next = self.next_of(*crowd, locals.who(*of), locals[*each]);
+                locals[*each] = next.unwrap_or(0);
+                return Ok(Flow::next_or(next.is_some(), *done));
+            }
+            Operation::Say(text) if D::EVENTS => {
+                let message = self.message(text, locals)?;
+                self.emit(|_| Event::Said(message));
+            }
+            Operation::Refuse(text) => {
+                let refusal = Refusal::Rule(self.message(text, locals)?, self.cause());
+                self.refuse(refusal)?;
+            }
+            Operation::Announce { moment, subject, arguments } => {
+                let values = arguments
+                    .iter()
+                    .map(|it| self.evaluate(it, locals))
+                    .collect::<Result<Vec<_>, _>>()?;
+                let mut inner = Locals::of(locals.who(*subject));
+                inner.set_arguments(&values);
+                self.announce(*moment, || inner);
+            }
+            Operation::BeginRound(number) => self.begin_round(*number),
+            Operation::Lapse => self.lapse(),
+            Operation::EndFight => {
+                self.end_fight();
+                return Ok(Flow::Return);
+            }
+            Operation::CloseFight => self.close_fight(),
+            Operation::SuspendTurn(who) => self.suspend_turn(locals.who(*who)),
+            Operation::ResumeTurn(who) => _ = self.resume_turn(locals.who(*who)),
+            Operation::EndChance(who) => self.end_chance(locals.who(*who)),
+            Operation::SetCount(count) => self.state.count = count.map(|count| locals[count]),
+            Operation::Declare { declaration, who, filter } => {
+                return self.declare(*declaration, self.one_or_all(*who, locals), filter);
+            }
+            Operation::Roll { roll, who, filter, joining } => {
+                self.roll(*roll, self.one_or_all(*who, locals), filter, *joining)?;
+            }
+            Operation::Shuffle(deck) => self.shuffle(*deck),
+            Operation::ReturnCard { deck, who } => self.return_card(*deck, locals.who(*who)),
+            Operation::RefillTouched(budget) => self.refill_touched(*budget)?,
+            Operation::Budget { change, who, budget, amount } => {
+                let amount = self.evaluate(amount, locals)?;
+                self.change_budget(locals.who(*who), *budget, *change, amount)?;
+            }
+            Operation::Do(step) => self.do_step(step, locals)?,
+            Operation::Offer { who, kind, paid, target } => {
+                self.offer(locals.who(*who), *kind, *paid, locals.who(*target))?;
+            }
+            Operation::AwaitOffers => return self.await_offers(),
+            Operation::AnnounceAction { before } => self.announce_action(*before),
+            Operation::PerformAction => self.perform_action(),
+            Operation::FinishAction => drop(self.state.doings.pop()),
+            Operation::CancelAction => self.cancel_action(),
+            Operation::Apply(step) => self.apply_step(step, locals)?,
+            Operation::Clear { who, mark } => {
+                let who = self.evaluate(who, locals)? as Id;
+                self.clear(who, *mark);
+            }
+            Operation::EndEffect(effect) => self.end_effect(locals[*effect], Ending::Ended),
+            Operation::RequireEffect if !self.state.is_live(locals[local::EFFECT]) => {
+                return Ok(Flow::Return);
+            }
+            _ => self.edit_order(operation, locals)?,
+        }
+        Ok(Flow::Next)
+    }
+
+    fn one_or_all(&self, who: crate::ir::Local, locals: &Locals) -> std::ops::Range<Id> {
+        if who == local::NOBODY {
+            0..self.state.entities.len()
+        } else {
+            locals.who(who)..locals.who(who) + 1
+        }
+    }
+
+    /// Stops the input, unless the DM has overruled the rules.
+    pub(super) fn refuse(&mut self, refusal: Refusal) -> Result<(), Stop> {
+        if !self.forced {
+            return Err(refusal.into());
+        }
+        self.emit(|_| Event::Overruled(refusal));
+        Ok(())
+    }
+
+    pub(super) fn set(&mut self, who: Id, index: usize, to: i64) {
+        let stat = &self.rules.stats[index];
+        let from = self.state.raw(who, stat.cell);
+        if from == to || (who == NOBODY) != (stat.kind == Kind::Counter) {
+            return;
+        }
+        let before = self.state.cell(who, stat.cell);
+        *self.state.cell_mut(who, stat.cell) = to;
+        self.emit(|_| Event::Changed { who, stat: index, from, to });
+        if let Some(moment) = stat.changes {
+            let mut locals = Locals::of(who);
+            locals[local::AMOUNT] =
+                self.state.cell(who, stat.cell).saturating_sub(before).max(EMPTY + 1);
+            self.announce(moment, || locals);
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! What a screen needs to know that only the rules can work out. Nothing here changes the fight.
+
+use super::Machine;
+use super::driver::Driver;
+use super::pick::Filter;
+use super::refusal::Stop;
+use super::state::{Id, Locals, Mark, Slot, Sort, Turn};
+use crate::ir::{Budget, EMPTY, Expression, Next, Operation, local};
+
+/// A slot as people see it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place {
+    /// Whoever took it, or else its owner.
+    pub who: Id,
+    pub rule: usize,
+    pub count: Option<i64>,
+    pub together: Option<u32>,
+    pub standing: Standing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    Done,
+    Now,
+    Waiting,
+}
+
+impl<D: Driver> Machine<'_, D> {
+    /// A stat's value, worked out if its cell is empty and it has modifiers.
+    pub fn stat(&mut self, who: Id, stat: usize) -> i64 {
+        let stat = &self.rules.stats[stat];
+        let value = self.state.raw(who, stat.cell);
+        if value != EMPTY || stat.modifiers.is_empty() {
+            return value;
+        }
+        let mut parts = stat.modifiers.iter();
+        parts
+            .try_fold(0, |sum: i64, part| {
+                self.value_for(&part.value, who).map(|it| sum.saturating_add(it))
+            })
+            .unwrap_or(EMPTY)
+    }
+
+    /// Whether a creature could spend from a budget, were it the right time.
+    pub fn is_usable(&mut self, who: Id, budget: usize) -> bool {
+        let cell = self.rules.budgets[budget].cell;
+        self.state.cell(who, cell) > 0 && self.can(who, budget).unwrap_or(false)
+    }
+
+    pub fn spent(&self, who: Id, budget: usize) -> i64 {
+        self.state.cell(who, self.rules.budgets[budget].cell + Budget::SPENT)
+    }
+
+    /// This round's sequence, as far as it is known.
+    pub fn places(&mut self) -> Vec<Place> {
+        let (order, agenda) = (&self.rules.order, self.state.agenda.clone());
+        if order.live {
+            let _ = self.sort_waiting();
+        }
+        let places = self.known_places().unwrap_or_default();
+        self.state.agenda = agenda;
+        places
+    }
+
+    fn known_places(&mut self) -> Result<Vec<Place>, Stop> {
+        let (rules, picker) = (self.rules, self.state.agenda.picker);
+        let (each, test) = match picker.and_then(|picker| rules.operations.get(picker)) {
+            Some(Operation::NextSlot { each, filter, .. }) => (*each, filter),
+            _ => (local::FREE, &Expression::YES),
+        };
+        let routine = |address: usize| rules.routine_at(address).map(|routine| routine.start);
+        let frame = self
+            .state
+            .stack
+            .iter()
+            .rfind(|frame| routine(frame.address) == picker.and_then(routine));
+        let locals = &mut frame.map_or(Locals::of(0), |frame| frame.locals);
+        let filter = &mut Filter { each, test, locals };
+        let mut skips: Vec<u32> = self.state.entities.iter().map(|entity| entity.skips).collect();
+        let mut shown: Vec<(Slot, Standing)> = Vec::new();
+        for at in 0..self.state.agenda.slots.len() {
+            let slot = self.state.agenda.slots[at];
+            let now = self.state.agenda.current == Some(at) && !self.state.chances.is_empty();
+            let who =
+                if slot.mark == Mark::Used && slot.taker != 0 { slot.taker } else { slot.owner };
+            let entity = self.state.entities[who];
+            let standing = match slot.mark {
+                _ if !slot.is_real() || entity.gone => continue,
+                _ if now => Standing::Now,
+                _ if entity.out && !self.can_take_turn(who, slot.together) => continue,
+                Mark::Used => Standing::Done,
+                Mark::Missed
+                    if entity.turn == Turn::Suspended
+                        || self.is_missed_but_shown(at, filter)? =>
+                {
+                    Standing::Done
+                }
+                Mark::Waiting if self.is_foreseen(at, filter)? => Standing::Waiting,
+                _ => continue,
+            };
+            if standing == Standing::Waiting
+                && skips[who] > 0
+                && rules.slots[slot.rule as usize].label.is_none()
+            {
+                skips[who] -= 1;
+            } else {
+                shown.push((Slot { taker: who, ..slot }, standing));
+            }
+        }
+        if rules.order.live || !matches!(rules.order.next, Next::Listed) {
+            shown.sort_by_key(
+                |(slot, standing)| {
+                    if *standing == Standing::Waiting { u32::MAX } else { slot.picked }
+                },
+            );
+        }
+        let places = shown.into_iter().map(|(slot, standing)| Place {
+            who: slot.taker,
+            rule: slot.rule as usize,
+            count: (slot.count != EMPTY).then_some(slot.count),
+            together: (slot.together != 0).then_some(slot.together),
+            standing,
+        });
+        Ok(places.collect())
+    }
+
+    /// Someone who landed in a place already passed is shown there, ready for the next round.
+    fn is_missed_but_shown(&mut self, at: usize, filter: &mut Filter) -> Result<bool, Stop> {
+        let is_creature =
+            self.state.entities[self.state.agenda.slots[at].owner].sort == Sort::Creature;
+        Ok(is_creature && self.is_wanted(at, filter)? && self.can_be_taken(at, filter)?)
+    }
+
+    fn is_foreseen(&mut self, at: usize, filter: &mut Filter) -> Result<bool, Stop> {
+        let slot = self.state.agenda.slots[at];
+        if self.state.agenda.closed
+            || !matches!(self.rules.order.next, Next::Listed | Next::Free { .. })
+        {
+            return Ok(false);
+        }
+        // A secret place is known once its owner has acted in it.
+        if let Some(roll) = self.rules.slots[slot.rule as usize].roll.filter(|_| slot.picked == 0)
+            && self.holds_for(&self.rules.rolls[roll].secret, slot.maker)?
+        {
+            return Ok(false);
+        }
+        Ok(self.is_wanted(at, filter)? && self.can_be_taken(at, filter)?)
+    }
+}
