@@ -317,6 +317,7 @@ impl<'a> Compiler<'a> {
             name: item.name.text.clone(),
             description: item.description(),
             span: item.name.span,
+            steps: item.clauses.iter().filter(|it| it.has_steps()).map(|it| it.span).collect(),
             clauses: item.clauses.iter().filter(shown).map(|clause| clause.span).collect(),
         });
         self.rules.outline = outline.collect();

@@ -22,6 +22,7 @@ impl<'a> Compiler<'a> {
             name: "amount".into(),
             value_type: Type::Number,
             default: Some(Expression::NO),
+            quiet: false,
         };
         self.rules.effects.push(Effect { parameters: vec![amount], ..Effect::default() });
         for item in self.all(EFFECTS) {
@@ -95,6 +96,19 @@ impl<'a> Compiler<'a> {
             _ if !self.fixed(clause, &test)? => {}
             Form::Mark(Mark::Out) => effect.out = true,
             Form::Mark(Mark::Quiet) => effect.quiet = true,
+            Form::List(List::Quiet, names) => {
+                for name in names {
+                    let found = effect
+                        .parameters
+                        .iter_mut()
+                        .find(|it| it.name == name.text && it.default.is_some());
+                    let message =
+                        format!("This effect has no value `{}` with a default", name.text);
+                    found
+                        .ok_or_else(|| Diagnostic::error(Code::UnknownName, message).at(name.span))?
+                        .quiet = true;
+                }
+            }
             Form::List(List::Tagged, tags) => {
                 for tag in tags {
                     self.find(tag, &[Kind::Tag])?;

@@ -76,7 +76,7 @@ impl<'a> Compiler<'a> {
         let parameters = item.parameters().iter().take(MOST_ARGUMENTS).map(|parameter| {
             let found = self.value_type(&parameter.value_type);
             let value_type = self.report(found).unwrap_or(Type::Unknown);
-            Parameter { name: parameter.name.text.clone(), value_type, default: None }
+            Parameter { name: parameter.name.text.clone(), value_type, default: None, quiet: false }
         });
         parameters.collect()
     }

@@ -3,7 +3,7 @@
 use super::event::{Event, Message};
 use super::refusal::Stop;
 use super::state::{Chance, Id, State};
-use crate::dice::Die;
+use crate::dice::{Die, Notation};
 use crate::ir::{Deck, Type};
 use crate::source::Span;
 use serde::{Deserialize, Serialize};
@@ -46,6 +46,12 @@ pub trait Driver {
     /// The total that someone called out, in place of dice.
     #[inline]
     fn called(&mut self, _state: &State, _call: Call) -> Option<i64> {
+        None
+    }
+
+    /// The same for dice outside any named roll.
+    #[inline]
+    fn called_dice(&mut self, _state: &State, _owner: Id, _dice: &Notation) -> Option<i64> {
         None
     }
 

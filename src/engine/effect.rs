@@ -231,7 +231,8 @@ impl<D: Driver> Machine<'_, D> {
 
     /// Ends an effect and all that rides on it. Ending a duration ends its effect.
     pub(super) fn end_effect(&mut self, id: EffectId, ending: Ending) {
-        let Some(whole) = self.whole_effect(id).copied().filter(|effect| !effect.ended) else {
+        let Some(whole) = self.state.whole_effect(id).copied().filter(|effect| !effect.ended)
+        else {
             return;
         };
         let bearer = whole.bearer;

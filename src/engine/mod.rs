@@ -9,6 +9,7 @@ mod evaluate;
 mod event;
 mod hook;
 mod input;
+mod lexicon;
 mod offer;
 mod payment;
 mod pick;
@@ -24,11 +25,10 @@ mod view;
 pub use driver::{Call, Choice, Driver, Question, Topic};
 pub use event::{Ending, Event, Message, Modifier, Part, Rolled};
 pub use input::{Aim, Arguments, Deed, Given, Input, NO_ARGUMENTS, Recruit, Term};
+pub use lexicon::Lexicon;
 pub use offer::{OfferMode, OfferScope};
 pub use refusal::{Failure, Halt, Refusal, Stop};
-pub use state::{
-    Chance, Effect, EffectId, Entity, Id, Lexicon, NOBODY, Sort, State, Timer, Turn, Wait,
-};
+pub use state::{Chance, Effect, EffectId, Entity, Id, NOBODY, Sort, State, Timer, Turn, Wait};
 pub use view::{Place, Standing};
 
 use crate::dice::Face;

@@ -3,9 +3,7 @@
 use super::Machine;
 use super::driver::Driver;
 use super::refusal::Stop;
-use super::state::{
-    Effect, EffectId, Id, Life, Locals, Mark, NOBODY, Slot, Sort, Turn, effect_index,
-};
+use super::state::{EffectId, Id, Life, Locals, Mark, NOBODY, Slot, Sort, Turn, effect_index};
 use crate::ir::{Crowd, EMPTY, EffectTrait, Fact, Fold, Query, Trait, moment};
 
 impl<D: Driver> Machine<'_, D> {
@@ -81,17 +79,8 @@ impl<D: Driver> Machine<'_, D> {
         })
     }
 
-    /// The effect itself, for a duration that rides on one.
-    pub(super) fn whole_effect(&self, id: EffectId) -> Option<&Effect> {
-        let mut effect = self.state.effect(id)?;
-        while effect.parent != 0 {
-            effect = self.state.effect(effect.parent)?;
-        }
-        Some(effect)
-    }
-
     pub(super) fn effect_trait(&self, id: EffectId, which: EffectTrait) -> i64 {
-        let Some(effect) = self.whole_effect(id) else { return 0 };
+        let Some(effect) = self.state.whole_effect(id) else { return 0 };
         let mut timers = self.state.with_riders(effect).filter_map(|part| part.timer);
         match which {
             EffectTrait::Amount => {
@@ -115,7 +104,7 @@ impl<D: Driver> Machine<'_, D> {
     }
 
     pub(super) fn effect_is(&self, id: EffectId, mark: usize) -> bool {
-        self.whole_effect(id).is_some_and(|effect| {
+        self.state.whole_effect(id).is_some_and(|effect| {
             self.state
                 .with_riders(effect)
                 .any(|part| self.rules.effects[part.kind].marks.contains(&mark))

@@ -41,22 +41,26 @@ impl<'a, D: Driver> Machine<'a, D> {
     #[inline]
     pub(super) fn throw(&mut self, owner: Id, dice: &Notation) -> Result<i64, Stop> {
         let (owner, first) = (self.thrower.unwrap_or(owner), self.faces.len());
+        let is_loose = self.rolling.is_none();
+        let called = if is_loose { self.driver.called_dice(self.state, owner, dice) } else { None };
         let mut hand =
             Hand { driver: &mut *self.driver, state: self.state, owner, roll: self.rolling };
-        let total = dice.roll(&mut hand, &mut self.faces)?;
-        self.fuel -= 4 * (self.faces.len() - first) as i64;
-        if self.rolling.is_none() {
-            if self.faces.len() > first && self.thrower.is_none() {
-                self.emit(|this| Event::Threw {
-                    owner,
-                    dice: dice.clone(),
-                    faces: this.faces[first..].to_vec(),
-                    total,
-                });
-            }
+        let total = called.map_or_else(|| dice.roll(&mut hand, &mut self.faces), Ok)?;
+        self.burn(4 * (self.faces.len() - first) as i64)?;
+        // A tie-break reports and settles its own dice.
+        if self.thrower.is_none() && (called.is_some() || self.faces.len() > first) {
+            self.driver.settle()?;
+            self.emit(|this| Event::Threw {
+                owner,
+                dice: dice.clone(),
+                faces: this.faces[first..].to_vec(),
+                total,
+            });
+        }
+        if is_loose {
             self.faces.truncate(first);
         }
-        if self.fuel < 0 { Err(self.endless()) } else { Ok(total) }
+        Ok(total)
     }
 
     pub(super) fn throw_some(&mut self, owner: Id, dice: i64, faces: i64) -> Result<i64, Stop> {
@@ -200,6 +204,9 @@ impl<'a, D: Driver> Machine<'a, D> {
         let edge = self.edge(roll, locals)?;
         let thrown = self.throw_for(Call { roller, roll: index, bonus, edge }, locals)?;
         let total = thrown.natural.saturating_add(bonus);
+        if self.thrower.is_none() {
+            self.driver.settle()?;
+        }
         if D::EVENTS {
             self.report(
                 Rolled { who, roller, roll: index, modifiers, total, ..Rolled::default() },

@@ -3,7 +3,6 @@
 use super::driver::{Choice, Question};
 use super::input::{Aim, Arguments};
 use super::offer::{OfferMode, OfferScope};
-use crate::dice::Notation;
 use crate::ir::{Address, Cell, EMPTY, Local, Paid, Rules, local};
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
@@ -17,19 +16,6 @@ pub const NOBODY: Id = 0;
 /// A serial number above a place in `State::effects`, so that older effects sort first. 0 is none.
 pub type EffectId = i64;
 pub(super) const EFFECT_BITS: u32 = 24;
-
-/// The texts and dice that values refer to. It only grows, so undo leaves it alone.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Lexicon {
-    pub texts: Vec<String>,
-    pub dice: Vec<Notation>,
-}
-
-impl Lexicon {
-    pub fn new(rules: &Rules) -> Self {
-        Self { texts: rules.texts.clone(), dice: rules.dice.clone() }
-    }
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Sort {
@@ -380,6 +366,12 @@ impl State {
     #[inline]
     pub fn effect(&self, id: EffectId) -> Option<&Effect> {
         self.effects.get(effect_index(id)).filter(|effect| effect.id == id)
+    }
+
+    /// The effect itself, for a duration that rides on one.
+    pub fn whole_effect(&self, id: EffectId) -> Option<&Effect> {
+        self.effect(id)
+            .and_then(|it| if it.parent == 0 { Some(it) } else { self.effect(it.parent) })
     }
 
     pub(super) fn effect_mut(&mut self, id: EffectId) -> Option<&mut Effect> {

@@ -118,6 +118,8 @@ pub struct Outline {
     pub description: String,
     pub span: Span,
     pub clauses: Vec<Span>,
+    /// Those of the clauses that are steps.
+    pub steps: Vec<Span>,
 }
 
 /// Where the engine starts the routines that no rule calls.
@@ -189,6 +191,8 @@ pub struct Parameter {
     pub name: String,
     pub value_type: Type,
     pub default: Option<Expression>,
+    /// Kept by the rules for themselves, so people neither see it nor type it.
+    pub quiet: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -126,7 +126,7 @@ fn build(
         Rule::only if node.has(Rule::for_) => (word, "for".to_owned()),
         Rule::row => ("row", key(node.source().text.split(':').next().unwrap_or_default())),
         Rule::costs => (word, node.amount_of()?.1.text),
-        Rule::tagged | Rule::also_called | Rule::counts_as | Rule::requires => {
+        Rule::tagged | Rule::quiet | Rule::also_called | Rule::counts_as | Rule::requires => {
             (word, whole(Rule::text))
         }
         Rule::forbid => (word, whole(Rule::exceptions)),
@@ -163,6 +163,7 @@ fn form(node: &Node, reason: Option<Template>) -> Parsed<Form> {
         Rule::also_called => {
             Form::List(List::AlsoCalled, node.all(Rule::alias).map(|it| it.as_name()).collect())
         }
+        Rule::quiet if node.has(Rule::names) => Form::List(List::Quiet, node.names()),
         Rule::suits => Form::List(List::Suits, node.names()),
         Rule::tagged => Form::List(List::Tagged, node.names()),
         Rule::trades => Form::List(List::TradesFor, node.names()),

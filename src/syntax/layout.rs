@@ -17,6 +17,7 @@ pub struct Text<'a> {
 }
 
 #[derive(Debug)]
+#[allow(dead_code)]
 pub enum Entry<'a> {
     Comment(Text<'a>),
     Statement(Statement<'a>),

@@ -128,7 +128,11 @@ pub const CLAUSES: &[Phrase] = &[
     clause(Rule::refills, "refills at start of own turn", &[Budget]),
     clause(Rule::carries_over, "carries over", &[Budget]),
     clause(Rule::trades, "trades for effort", &[Budget]),
-    clause(Rule::quiet, "quiet", &[Budget, Effect, Command, Action, Counter, Variable, Stat, Roll]),
+    clause(
+        Rule::quiet,
+        "quiet",
+        &[Budget, Effect, Duration, Command, Action, Counter, Variable, Stat, Roll],
+    ),
     clause(Rule::lasts, "lasts until end of own next turn", LASTING),
     clause(Rule::given, "given if lucky", &[Effect]),
     clause(Rule::out, "out of the fight", &[Effect]),

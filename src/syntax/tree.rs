@@ -104,6 +104,16 @@ pub struct Clause {
     pub span: Span,
 }
 
+impl Clause {
+    pub fn has_steps(&self) -> bool {
+        match &self.form {
+            Form::Steps(_) => true,
+            Form::Occasion(_, steps) => !steps.is_empty(),
+            _ => false,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Key {
     pub word: &'static str,
@@ -199,6 +209,7 @@ pub enum List {
     CountsAs,
     NumberSets,
     OnlyFor,
+    Quiet,
     Runs,
     Suits,
     Tagged,

@@ -1,0 +1,156 @@
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use std::path::PathBuf;
+
+/// Runs the turn order of a tabletop fight from a rules file.
+#[derive(Parser)]
+#[command(name = "turnwise", version, after_help = RULES)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub verb: Verb,
+    /// Print JSON alone on standard output
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+const RULES: &str = "RULES is an id from `turnwise list` or a path, then any house rules joined by +:\n  \
+    turnwise play dnd5e+ultra ambush.csv";
+
+#[derive(Subcommand)]
+pub enum Verb {
+    /// List the rulesets and house rules
+    List,
+    /// Explain some rules in plain words
+    Show(Show),
+    /// Show who acts when, with everyone passing
+    Order(Order),
+    /// Run a fight
+    Play(Play),
+    /// Roll dice, such as 4d6kh3
+    Roll(Roll),
+    /// Find the errors in rulesets
+    Check(Check),
+    /// Run the tests in rulesets
+    Test(Test),
+}
+
+#[derive(Args)]
+pub struct Settings {
+    /// Set one of the rules' options
+    #[arg(long = "set", value_name = "OPTION=VALUE", value_parser = pair)]
+    pub set: Vec<(String, String)>,
+}
+
+/// What a fight starts from.
+#[derive(Args)]
+pub struct Start {
+    #[command(flatten)]
+    pub settings: Settings,
+    /// Make the run repeatable
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Queue die faces or cards for a combatant, a group or a side
+    #[arg(long, value_name = "NAME=FACES", value_parser = pair)]
+    pub roll: Vec<(String, String)>,
+}
+
+#[derive(Args)]
+pub struct Show {
+    /// A ruleset, then any house rules joined by +
+    pub rules: String,
+    #[command(flatten)]
+    pub settings: Settings,
+    /// Print the files themselves
+    #[arg(long)]
+    pub source: bool,
+}
+
+#[derive(Args)]
+pub struct Order {
+    /// A ruleset, then any house rules joined by +
+    pub rules: String,
+    /// One or more files of combatants
+    #[arg(required = true)]
+    pub encounter: Vec<PathBuf>,
+    #[command(flatten)]
+    pub start: Start,
+    /// Stop after this round [default: 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=100_000), conflicts_with = "turns")]
+    pub rounds: Option<u32>,
+    /// Stop after so many turns
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=1_000_000))]
+    pub turns: Option<u32>,
+    /// Accepted for likeness with `play`: every question takes its default anyway
+    #[arg(long, hide = true)]
+    pub defaults: bool,
+}
+
+#[derive(Args)]
+pub struct Play {
+    /// A ruleset, then any house rules joined by +
+    pub rules: String,
+    /// Files of combatants. With none, the fight starts empty and `add` fills it
+    pub encounter: Vec<PathBuf>,
+    #[command(flatten)]
+    pub start: Start,
+    #[command(flatten)]
+    pub manner: Manner,
+    /// Do not save the fight
+    #[arg(long)]
+    pub no_save: bool,
+}
+
+#[derive(Args)]
+pub struct Manner {
+    /// Give every question its default, and roll every die that is not queued
+    #[arg(long)]
+    pub defaults: bool,
+    /// Whose dice people throw [default: players at a terminal, and otherwise none]
+    #[arg(long, value_name = "WHOSE", conflicts_with = "defaults")]
+    pub real_dice: Option<Whose>,
+    /// Show each rule as it fires, with its file and line
+    #[arg(long)]
+    pub trace: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Whose {
+    None,
+    Players,
+    All,
+}
+
+#[derive(Args)]
+pub struct Roll {
+    #[arg(required = true, allow_negative_numbers = true)]
+    pub dice: Vec<String>,
+    /// Make the roll repeatable
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// Each is a ruleset, then any house rules joined by +
+    #[arg(required = true)]
+    pub rules: Vec<String>,
+    #[command(flatten)]
+    pub settings: Settings,
+}
+
+#[derive(Args)]
+pub struct Test {
+    #[command(flatten)]
+    pub check: Check,
+    /// Print what happened in each test whose name holds this text
+    #[arg(long, value_name = "NAME")]
+    pub transcript: Option<String>,
+}
+
+fn pair(text: &str) -> Result<(String, String), String> {
+    match text.rsplit_once('=').map(|(name, value)| (name.trim(), value.trim())) {
+        Some((name, value)) if !name.is_empty() && !value.is_empty() => {
+            Ok((crate::source::printable(name), crate::source::printable(value)))
+        }
+        _ => Err("it needs a name, `=` and a value".to_owned()),
+    }
+}

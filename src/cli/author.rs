@@ -1,0 +1,148 @@
+//! `check` and `test`.
+
+use super::arguments::{Check, Test};
+use super::load;
+use super::output::{Exit, Finished, Output, Style};
+use crate::compile::{Compiled, compile};
+use crate::scenario::{Outcome, Runner};
+use crate::source::{Diagnostic, Sources, plural, printable};
+use crate::store::Disk;
+use serde_json::{Value, json};
+
+pub fn diagnostic_json(diagnostic: &Diagnostic, sources: &Sources) -> Value {
+    let place = sources.place(diagnostic.span());
+    json!({
+        "severity": diagnostic.severity,
+        "code": diagnostic.code.name(),
+        "message": diagnostic.message,
+        "help": diagnostic.help,
+        "file": place.as_ref().map(|place| &place.file),
+        "line": place.as_ref().map(|place| place.line),
+        "column": place.as_ref().map(|place| place.column),
+    })
+}
+
+fn compile_all(out: &Output, check: &Check, disk: &Disk) -> Finished<Vec<Compiled>> {
+    let all: Vec<Compiled> = check
+        .rules
+        .iter()
+        .map(|rules| compile(&printable(rules), &check.settings.set, disk))
+        .collect();
+    if all.iter().all(|compiled| compiled.rules.is_some()) {
+        load::check_settings(
+            out,
+            &check.settings,
+            all.iter().flat_map(|compiled| &compiled.rules),
+        )?;
+    }
+    Ok(all)
+}
+
+pub fn check(out: &Output, check: &Check) -> Finished {
+    let all = compile_all(out, check, &Disk::new())?;
+    if out.json {
+        let diagnostics = all
+            .iter()
+            .flat_map(|it| it.diagnostics.iter().map(|one| diagnostic_json(one, &it.sources)));
+        out.data(&json!({"diagnostics": diagnostics.collect::<Vec<_>>()}))?;
+    }
+    for (name, compiled) in check.rules.iter().zip(&all).filter(|_| !out.json) {
+        out.report(&compiled.diagnostics, &compiled.sources);
+        let verdict = match (compiled.diagnostics.len(), &compiled.rules) {
+            (0, _) => out.paint(Style::Green, "no errors"),
+            (warnings, Some(_)) => out.paint(Style::Yellow, &plural(warnings, "warning")),
+            (errors, None) => out.paint(Style::Red, &plural(errors, "error")),
+        };
+        out.lines([format!("{}: {verdict}", printable(name))])?;
+    }
+    if all.iter().all(|compiled| compiled.rules.is_some()) { Ok(()) } else { Err(Exit::WrongFile) }
+}
+
+pub fn test(out: &Output, test: &Test) -> Finished {
+    let (disk, mut results, mut diagnostics, mut passed) =
+        (Disk::new(), Vec::new(), Vec::new(), true);
+    for (name, compiled) in test.check.rules.iter().zip(compile_all(out, &test.check, &disk)?) {
+        if compiled.rules.is_none() {
+            out.report(&compiled.diagnostics, &compiled.sources);
+            diagnostics.extend(
+                compiled.diagnostics.iter().map(|it| diagnostic_json(it, &compiled.sources)),
+            );
+            passed = false;
+            continue;
+        }
+        let mut runner = Runner::new(&compiled, &test.check.settings.set, &disk);
+        // A usual base is tested when it is asked for itself.
+        let mut asked: Vec<_> = compiled
+            .units
+            .iter()
+            .filter(|unit| unit.named)
+            .rev()
+            .take(name.split('+').count())
+            .collect();
+        asked.reverse();
+        for unit in asked {
+            let outcomes = runner.run(unit);
+            passed &= outcomes.iter().all(|outcome| outcome.failure.is_none());
+            results.extend(
+                outcomes.iter().map(|outcome| outcome_json(&unit.id, outcome, &compiled.sources)),
+            );
+            if !out.json {
+                summarise(out, &unit.id, &outcomes, &compiled.sources, test.transcript.as_deref())?;
+            }
+        }
+    }
+    if out.json {
+        let failed = results.iter().filter(|result| result["passed"] == false).count();
+        out.data(&json!({"passed": results.len() - failed, "failed": failed, "tests": results, "diagnostics": diagnostics}))?;
+    }
+    if passed { Ok(()) } else { Err(Exit::WrongFile) }
+}
+
+fn outcome_json(id: &str, outcome: &Outcome, sources: &Sources) -> Value {
+    let label = outcome.failure.as_ref().and_then(|failure| failure.labels.first());
+    let place = sources.place(label.map_or(outcome.span, |label| label.span));
+    json!({
+        "rules": id,
+        "name": outcome.name,
+        "passed": outcome.failure.is_none(),
+        "message": label.map(|label| &label.text),
+        "file": place.as_ref().map(|place| &place.file),
+        "line": place.as_ref().map(|place| place.line),
+        "transcript": outcome.transcript,
+    })
+}
+
+fn summarise(
+    out: &Output,
+    id: &str,
+    outcomes: &[Outcome],
+    sources: &Sources,
+    wanted: Option<&str>,
+) -> Finished {
+    for outcome in outcomes {
+        if let Some(failure) = &outcome.failure {
+            out.report(std::slice::from_ref(failure), sources);
+            let lines: Vec<&str> = outcome.transcript.lines().collect();
+            let last =
+                lines[lines.len().saturating_sub(40)..].iter().map(|line| format!("    {line}\n"));
+            let title = if lines.is_empty() { "" } else { "  What happened up to there:\n" };
+            out.note(&format!("{}{title}{}", outcome.details, last.collect::<String>()));
+        } else if wanted.is_some_and(|wanted| outcome.name.contains(wanted)) {
+            let dice =
+                if outcome.scripted { "" } else { " (some dice were left to the generator)" };
+            out.lines([
+                out.paint(Style::Bold, &format!("{}{dice}", outcome.name)),
+                outcome.transcript.clone(),
+                String::new(),
+            ])?;
+        }
+    }
+    let verdict = match outcomes.iter().filter(|outcome| outcome.failure.is_some()).count() {
+        0 if outcomes.is_empty() => out.paint(Style::Yellow, "no tests"),
+        0 => out.paint(Style::Green, &format!("{} passed", plural(outcomes.len(), "test"))),
+        failed => {
+            out.paint(Style::Red, &format!("{failed} of {} failed", plural(outcomes.len(), "test")))
+        }
+    };
+    out.lines([format!("{id}: {verdict}")])
+}

@@ -1,0 +1,117 @@
+//! `list` and `show`.
+
+use super::arguments::Show;
+use super::load;
+use super::output::{Finished, Output, Style, fit, wrap};
+use crate::ir::Role;
+use crate::library::Loader;
+use crate::report::explain;
+use crate::source::Sources;
+use crate::store::Disk;
+use crate::syntax;
+use serde::Serialize;
+use serde_json::json;
+
+#[derive(Serialize)]
+pub struct Listed {
+    id: String,
+    kind: Role,
+    title: String,
+    about: String,
+    usual_base: Option<String>,
+}
+
+/// Every ruleset and house rule that can be named by its id, the rulesets first.
+pub fn catalog(loader: &dyn Loader) -> Vec<Listed> {
+    let read = |id: String| {
+        let found = loader.load(&id, None).ok()??;
+        let (document, _) =
+            syntax::parse(&found.text, Sources::default().add(&found.name, &found.text));
+        let heading = document.heading.filter(|heading| heading.role != Role::Part)?;
+        let usual_base = document.usual_base.map(|base| base.target);
+        Some(Listed {
+            id,
+            kind: heading.role,
+            title: heading.title,
+            about: document.about,
+            usual_base,
+        })
+    };
+    let mut listed: Vec<Listed> = loader.ids().into_iter().filter_map(read).collect();
+    listed.sort_by_key(|it| it.kind != Role::Ruleset);
+    listed
+}
+
+pub fn list(out: &Output) -> Finished {
+    let listed = catalog(&Disk::new());
+    if out.json {
+        return out.data(&listed);
+    }
+    let mut lines = Vec::new();
+    for group in listed.chunk_by(|a, b| a.kind == b.kind) {
+        let title = if group[0].kind == Role::Ruleset {
+            "Rulesets"
+        } else {
+            "House rules, each with its usual base"
+        };
+        lines.push(out.paint(Style::Bold, title));
+        for it in group {
+            let base = it.usual_base.as_ref().map(|base| format!(" ({base})")).unwrap_or_default();
+            lines.push(format!("  {:<18} {}", it.id, fit(&format!("{}{base}", it.title), 59)));
+        }
+    }
+    out.lines(lines)
+}
+
+pub fn show(out: &Output, show: &Show) -> Finished {
+    let load::Loaded { rules, sources } = load::rules(out, &show.rules, &show.settings)?;
+    if show.source {
+        // A usual base is not printed unless it was asked for, so the output can be saved as a file.
+        let asked = rules.layers.iter().rev().take(show.rules.split('+').count()).rev();
+        let texts: Vec<(&str, &str)> =
+            asked.map(|layer| (layer.id.as_str(), sources.text(layer.span))).collect();
+        return match out.json {
+            true => out.data(
+                &texts
+                    .iter()
+                    .map(|(id, source)| json!({"id": id, "source": source}))
+                    .collect::<Vec<_>>(),
+            ),
+            false => out.write(&texts.iter().map(|(_, text)| *text).collect::<Vec<_>>().join("\n")),
+        };
+    }
+    let sections = explain(&rules, &sources);
+    if out.json {
+        let layers: Vec<_> = rules
+            .layers
+            .iter()
+            .map(|it| json!({"id": it.id, "kind": it.role, "title": it.title, "about": it.about}))
+            .collect();
+        return out.data(&json!({"id": rules.id(), "layers": layers, "sections": sections}));
+    }
+    let mut lines = Vec::new();
+    for layer in &rules.layers {
+        lines.push(out.paint(Style::Bold, &format!("{} ({})", layer.title, layer.id)));
+        lines.extend(
+            wrap(&format!("  {}", layer.about), 0)
+                .into_iter()
+                .filter(|line| !line.trim().is_empty()),
+        );
+    }
+    for section in sections {
+        lines.extend([String::new(), out.paint(Style::Bold, section.title)]);
+        for entry in section.entries {
+            let from = |own: &str, outer: &str| {
+                if own == outer { String::new() } else { format!(" [{own}]") }
+            };
+            lines.extend(wrap(&format!("  {}{}", entry.text, from(&entry.from, "")), 2));
+            for detail in &entry.details {
+                lines.extend(wrap(
+                    &format!("      {}{}", detail.text, from(&detail.from, &entry.from)),
+                    2,
+                ));
+            }
+        }
+    }
+    out.lines(lines)
+}

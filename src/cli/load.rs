@@ -1,0 +1,90 @@
+//! Loads the rules and combatants that a call names, and reports what is wrong with them.
+
+use super::arguments::{Settings, Start};
+use super::output::{Finished, Output};
+use crate::compile::{Compiled, compile};
+use crate::ir::Rules;
+use crate::source::{Code, Diagnostic, Sources, did_you_mean, key, list, printable};
+use crate::store::{self, Disk};
+use crate::table::{Manner, Setup, Table, faces};
+use std::hash::{BuildHasher, Hasher};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub struct Loaded {
+    pub rules: Arc<Rules>,
+    pub sources: Arc<Sources>,
+}
+
+/// Loads each `RULES`. A setting must name an option in at least one of them.
+pub fn all_rules(out: &Output, wanted: &[String], settings: &Settings) -> Finished<Vec<Loaded>> {
+    let disk = Disk::new();
+    let loaded =
+        wanted.iter().map(|wanted| match compile(&printable(wanted), &settings.set, &disk) {
+            Compiled { rules: Some(rules), sources, .. } => {
+                Ok(Loaded { rules: rules.into(), sources: sources.into() })
+            }
+            Compiled { diagnostics, sources, .. } => Err(out.refuse(&diagnostics, &sources)),
+        });
+    let loaded = loaded.collect::<Finished<Vec<Loaded>>>()?;
+    check_settings(out, settings, loaded.iter().map(|it| &*it.rules))?;
+    Ok(loaded)
+}
+
+pub fn rules(out: &Output, wanted: &str, settings: &Settings) -> Finished<Loaded> {
+    all_rules(out, &[wanted.to_owned()], settings)?.pop().ok_or(super::Exit::WrongCall)
+}
+
+pub fn check_settings<'a>(
+    out: &Output,
+    settings: &Settings,
+    rules: impl Iterator<Item = &'a Rules>,
+) -> Finished {
+    let known: Vec<&str> =
+        rules.flat_map(|rules| &rules.options).map(|option| option.name.as_str()).collect();
+    let Some((unknown, _)) =
+        settings.set.iter().find(|(name, _)| !known.contains(&key(name).as_str()))
+    else {
+        return Ok(());
+    };
+    let all = if known.is_empty() {
+        "They have none.".to_owned()
+    } else {
+        format!("They have {}.", list(&known, "and"))
+    };
+    let error = Diagnostic::error(Code::Option, format!("These rules have no option `{unknown}`"));
+    Err(out.fail(error.or_help(did_you_mean(unknown, known)).help(all)))
+}
+
+/// A seed that a person can retype, and that JSON keeps exactly.
+pub fn seed(given: Option<u64>) -> u64 {
+    given.unwrap_or_else(|| std::hash::RandomState::new().build_hasher().finish() % 1_000_000_000)
+}
+
+pub fn setup(out: &Output, files: &[PathBuf], start: &Start) -> Finished<Setup> {
+    let mut rows = Vec::new();
+    for file in files {
+        rows.extend(store::read_encounter(file).map_err(|error| out.fail(error))?);
+    }
+    let rolls = start.roll.iter().map(|(owner, list)| (owner.clone(), faces(list))).collect();
+    Ok(Setup { rows, seed: seed(start.seed), rolls })
+}
+
+pub fn table(out: &Output, loaded: &Loaded, setup: Setup, manner: Manner) -> Finished<Table> {
+    let table = Table::open(loaded.rules.clone(), loaded.sources.clone(), setup, manner);
+    let table = table.map_err(|errors| out.refuse(&errors, &loaded.sources))?;
+    out.report(table.warnings(), &loaded.sources);
+    Ok(table)
+}
+
+pub fn need_combatants(out: &Output, table: &Table, files: &[PathBuf]) -> Finished {
+    if table.state().creatures().next().is_some() {
+        return Ok(());
+    }
+    let files = list(files.iter().map(|file| store::shown(file)), "or");
+    Err(out.fail(
+        Diagnostic::error(Code::Encounter, format!("There is no combatant in {files}"))
+            .help("Add a row for each, under the headings."),
+    ))
+}

@@ -1,0 +1,35 @@
+//! The command line.
+
+mod arguments;
+mod author;
+mod catalog;
+mod load;
+mod order;
+mod output;
+mod play;
+mod roll;
+mod screen;
+
+use arguments::{Cli, Verb};
+use clap::Parser;
+use output::{Exit, Output};
+use std::process::ExitCode;
+
+pub fn run() -> ExitCode {
+    let cli = Cli::parse();
+    let out = &Output::new(cli.json);
+    let done = match cli.verb {
+        Verb::List => catalog::list(out),
+        Verb::Show(show) => catalog::show(out, &show),
+        Verb::Order(order) => order::run(out, &order),
+        Verb::Play(play) => play::run(out, &play),
+        Verb::Roll(roll) => roll::run(out, &roll),
+        Verb::Check(check) => author::check(out, &check),
+        Verb::Test(test) => author::test(out, &test),
+    };
+    match done {
+        Ok(()) | Err(Exit::Closed) => ExitCode::SUCCESS,
+        Err(Exit::WrongFile) => ExitCode::from(1),
+        Err(Exit::WrongCall) => ExitCode::from(2),
+    }
+}

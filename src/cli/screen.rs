@@ -1,0 +1,242 @@
+//! Draws a fight in 80 columns.
+
+use super::output::{Finished, Output, Style, WIDTH, fit, wrap};
+use crate::report::Asked;
+use crate::source::{Code, Diagnostic, spoken};
+use crate::table::{BudgetView, Combatant, Reply, Table, View};
+use unicode_width::UnicodeWidthStr;
+
+/// Past this many rows, the order shows only those around the acting creature.
+const MOST_ROWS: usize = 30;
+
+pub fn error_text(table: &Table, error: &Diagnostic) -> String {
+    let place = table.words().place(error.span()).map(|place| format!(" The rule is at {place}."));
+    format!("{error}{}", place.unwrap_or_default())
+}
+
+pub fn show(out: &Output, table: &mut Table, reply: &Result<Reply, Diagnostic>) -> Finished {
+    let painted = |style: Style, text: &str| {
+        wrap(text, 0).into_iter().map(move |line| out.paint(style, &line))
+    };
+    let mut lines = Vec::new();
+    match reply {
+        Ok(Reply::Quit) => return Ok(()),
+        Err(error) if !error.labels.is_empty() => {
+            out.report(std::slice::from_ref(error), table.sources())
+        }
+        Err(error) => {
+            lines.extend(painted(Style::Red, &format!("{}.", error.message)));
+            let overrule = (error.code == Code::Refused && error.message.contains(" cannot use "))
+                .then_some("`!` in front overrules it.");
+            let help: Vec<&str> = error.help.as_deref().into_iter().chain(overrule).collect();
+            lines.extend(wrap(&help.join(" "), 0).into_iter().filter(|line| !line.is_empty()));
+        }
+        Ok(reply) => {
+            let news = table.news();
+            for line in &news {
+                let rule = line
+                    .rule
+                    .as_ref()
+                    .filter(|_| line.kind != "trace")
+                    .map(|rule| format!(" [{rule}]"))
+                    .unwrap_or_default();
+                // A list of commands has its descriptions in a column.
+                let hang =
+                    if line.text.get(32..33) == Some(" ") && line.kind == "text" { 31 } else { 4 };
+                let text = wrap(&format!("{line}{rule}"), hang).into_iter();
+                lines.extend(text.map(|text| {
+                    if line.kind == "offer" { out.paint(Style::Yellow, &text) } else { text }
+                }));
+            }
+            if *reply == Reply::Changed || news.is_empty() {
+                lines.extend(board(out, table));
+            }
+        }
+    }
+    out.lines(lines)
+}
+
+fn board(out: &Output, table: &mut Table) -> Vec<String> {
+    let view = table.view();
+    let mut lines = vec![String::new()];
+    // While the first rolls are being called out, there is no order to show.
+    if !view.slots.is_empty() || view.question.as_ref().is_none_or(|it| it.default != "roll") {
+        lines.push(out.paint(Style::Bold, &heading(&view, table.rules().has_rounds)));
+        lines.extend(rows(out, &view));
+    }
+    if let Some(acting) = &view.acting {
+        let next = view
+            .slots
+            .iter()
+            .find(|slot| slot.state == "waiting")
+            .map(|slot| format!(" Next: {}.", slot.name));
+        let left = left(&table.spendable(), table.rules().budgets.is_empty());
+        lines.extend(wrap(&format!("{acting} is acting.{left}{}", next.unwrap_or_default()), 2));
+    }
+    let prompt = match &view.question {
+        Some(question) => asked(question),
+        None if view.over => {
+            "The fight is over. `quit` leaves, and `undo` opens it again.".to_owned()
+        }
+        None if !view.started => {
+            "`add NAME side=party init=2` brings someone in, and Enter starts the fight.".to_owned()
+        }
+        None if view.acting.is_none() => {
+            "Nobody can act. `add` brings someone in, and `end` closes the fight.".to_owned()
+        }
+        None => return lines,
+    };
+    lines.extend(wrap(&prompt, 2).iter().map(|line| out.paint(Style::Cyan, line)));
+    lines
+}
+
+fn heading(view: &View, has_rounds: bool) -> String {
+    let round = (has_rounds && view.started).then(|| format!("Round {}", view.round));
+    let count = view.count.filter(|_| {
+        !has_rounds || view.slots.iter().all(|it| it.state != "now" || it.count != view.count)
+    });
+    let counters = view
+        .counters
+        .iter()
+        .map(|(name, value)| format!("{} {}", spoken(name), value.to_string().trim_matches('"')));
+    let parts: Vec<String> = round
+        .into_iter()
+        .chain(count.map(|count| format!("Count {count}")))
+        .chain(counters)
+        .collect();
+    let title = if parts.is_empty() { String::new() } else { format!("-- {} ", parts.join(", ")) };
+    fit(&format!("{title}{}", "-".repeat(WIDTH.saturating_sub(title.width()))), WIDTH)
+}
+
+struct Row<'a> {
+    mark: &'static str,
+    count: Option<i64>,
+    name: &'a str,
+    combatant: Option<&'a Combatant>,
+}
+
+/// The order, and then everyone who has no known place in it.
+fn rows(out: &Output, view: &View) -> Vec<String> {
+    let mut listed = vec![false; view.combatants.len()];
+    let mut rows: Vec<Row> = Vec::new();
+    for (at, slot) in view.slots.iter().enumerate() {
+        let joins =
+            slot.together.is_some() && at > 0 && view.slots[at - 1].together == slot.together;
+        let mark = if slot.state == "now" {
+            ">"
+        } else if joins {
+            "&"
+        } else if slot.state == "done" {
+            "."
+        } else {
+            " "
+        };
+        let combatant = slot.combatant.filter(|it| {
+            view.combatants[*it].name == slot.name && !std::mem::replace(&mut listed[*it], true)
+        });
+        rows.push(Row {
+            mark,
+            count: slot.count,
+            name: &slot.name,
+            combatant: combatant.map(|it| &view.combatants[it]),
+        });
+    }
+    let rest = view.combatants.iter().zip(listed).filter(|(_, listed)| !listed).map(|(it, _)| it);
+    let (out_of_it, unplaced): (Vec<&Combatant>, Vec<&Combatant>) = rest.partition(|it| it.out);
+    rows.extend(unplaced.into_iter().map(|it| Row {
+        mark: "?",
+        count: None,
+        name: &it.name,
+        combatant: Some(it),
+    }));
+    let now = rows.iter().position(|row| row.mark == ">").unwrap_or(0);
+    let first = now.saturating_sub(3).min(rows.len().saturating_sub(MOST_ROWS));
+    let shown = &rows[first..rows.len().min(first + MOST_ROWS)];
+    let width = shown.iter().map(|row| row.name.width()).max().unwrap_or(0).clamp(8, 26);
+    let health = shown
+        .iter()
+        .filter_map(|row| row.combatant)
+        .map(|it| health(it).len())
+        .max()
+        .unwrap_or(0)
+        .min(20);
+    let mut lines: Vec<String> =
+        shown.iter().flat_map(|row| draw(out, row, width, health)).collect();
+    lines.extend(
+        (rows.len() > shown.len()).then(|| format!("       and {} more", rows.len() - shown.len())),
+    );
+    if !out_of_it.is_empty() {
+        let names: Vec<&str> =
+            out_of_it.iter().take(MOST_ROWS).map(|it| it.name.as_str()).collect();
+        lines.extend(
+            wrap(&format!("       Out: {}", names.join(", ")), 5)
+                .iter()
+                .map(|line| out.paint(Style::Dim, line)),
+        );
+    }
+    lines
+}
+
+fn draw(out: &Output, row: &Row, name_width: usize, health_width: usize) -> Vec<String> {
+    let count = row.count.map(|count| count.to_string()).unwrap_or_default();
+    let start = format!(
+        "{}{count:>4}  {}  {}  ",
+        row.mark,
+        fit(row.name, name_width),
+        fit(&row.combatant.map(health).unwrap_or_default(), health_width)
+    );
+    let effects = row.combatant.into_iter().flat_map(|it| &it.effects);
+    let effects = effects
+        .map(|it| it.ends.as_ref().map_or(it.text.clone(), |ends| format!("{} ({ends})", it.text)));
+    let indent = " ".repeat(start.width());
+    let text = effects.collect::<Vec<_>>().join(", ");
+    let wrapped = textwrap::wrap(&text, WIDTH.saturating_sub(indent.len()).max(10));
+    let lines = wrapped.iter().enumerate().map(|(at, line)| {
+        format!("{}{line}", if at == 0 { &start } else { &indent }).trim_end().to_owned()
+    });
+    let style = match row.mark {
+        ">" => Some(Style::Bold),
+        "." => Some(Style::Dim),
+        _ => row.combatant.filter(|it| it.party).map(|_| Style::Green),
+    };
+    lines.map(|line| style.map_or(line.clone(), |style| out.paint(style, &line))).collect()
+}
+
+/// Each stat that has a `max_` stat beside it is a gauge, and a `temp_` stat adds to it.
+fn health(combatant: &Combatant) -> String {
+    let gauges = combatant.stats.iter().filter_map(|(name, now)| {
+        let most = combatant.stats.get(&format!("max_{name}"))?;
+        let extra = combatant.stats.get(&format!("temp_{name}")).filter(|extra| **extra != 0);
+        Some(format!(
+            "{now}/{most}{} {name}",
+            extra.map(|extra| format!("+{extra}")).unwrap_or_default()
+        ))
+    });
+    gauges.collect::<Vec<_>>().join(" ")
+}
+
+fn left(budgets: &[BudgetView], has_none: bool) -> String {
+    let one = |it: &BudgetView| {
+        if it.left == 1 { spoken(&it.name) } else { format!("{} {}", it.left, spoken(&it.name)) }
+    };
+    match budgets {
+        _ if has_none => String::new(),
+        [] => " Nothing left to spend.".to_owned(),
+        _ => format!(" Left: {}.", budgets.iter().map(one).collect::<Vec<_>>().join(", ")),
+    }
+}
+
+fn asked(question: &Asked) -> String {
+    let who = if question.chooser == "DM" || question.text.contains(&question.chooser) {
+        String::new()
+    } else {
+        format!("{}: ", question.chooser)
+    };
+    let more = if question.choices.len() > MOST_ROWS { ", ..." } else { "" };
+    let choices = question.choices[..question.choices.len().min(MOST_ROWS)].join(", ");
+    match question.choices.len() {
+        0 if question.default == "roll" => question.text.clone(),
+        0 | 1 => format!("{who}{} (Enter: {})", question.text, question.default),
+        _ => format!("{who}{} {choices}{more} (Enter: {})", question.text, question.default),
+    }
+}

@@ -1,0 +1,115 @@
+//! Reads one cell as people write it: `+2`, `22 (3d8+9)`, `x`, `breath 5-6`.
+
+use crate::dice::{self, Notation};
+use crate::engine::{Arguments, Given, Lexicon, NO_ARGUMENTS};
+use crate::ir::{Effect, Rules, Type, parse_number};
+use crate::source::spoken;
+
+/// What people write in a cell that does not apply.
+pub fn is_blank(text: &str) -> bool {
+    ["", "-", "–", "—", "n/a", "na", "none", "?"].contains(&text.to_lowercase().as_str())
+}
+
+/// The error is the cause.
+pub fn stat_value(
+    rules: &Rules,
+    lexicon: &mut Lexicon,
+    value_type: Type,
+    text: &str,
+) -> Result<Given, String> {
+    // A spreadsheet keeps `+2` as text by way of an apostrophe or an equals sign.
+    let bare = text.strip_prefix(['\'', '=']).unwrap_or(text).trim_matches('"');
+    let (before, inside) = bare.split_once('(').map_or((bare, ""), |(before, rest)| {
+        (before.trim(), rest.split(')').next().unwrap_or(rest))
+    });
+    match value_type {
+        Type::Text => Ok(Given::Value(lexicon.add_text(text) as i64)),
+        Type::Dice => {
+            let dice = dice::parse(bare).or_else(|cause| {
+                leading_dice(inside).or_else(|| leading_dice(bare)).ok_or(cause)
+            })?;
+            Ok(Given::Value(lexicon.add_dice(dice) as i64))
+        }
+        Type::Action => match rules.action_named(text) {
+            Some(action) => Ok(Given::Value(action as i64 + 1)),
+            None => Err(format!("`{text}` is not an action in these rules")),
+        },
+        _ => rules
+            .parse_value(value_type, if before.is_empty() { bare } else { before })
+            .map(Given::Value)
+            .or_else(|cause| {
+                let dice = dice::parse(bare)
+                    .ok()
+                    .filter(|dice| value_type.is_number() && !dice.pools().is_empty());
+                let counted = bare.split_once(' ').filter(|(_, unit)| {
+                    unit.chars().all(|c| c.is_alphabetic() || c == '.') && value_type.is_number()
+                });
+                let number =
+                    counted.and_then(|(number, _)| rules.parse_value(value_type, number).ok());
+                dice.map(|dice| Given::Dice(lexicon.add_dice(dice)))
+                    .or(number.map(Given::Value))
+                    .ok_or(cause)
+            }),
+    }
+}
+
+/// The dice in `1d8+2 slashing`.
+fn leading_dice(text: &str) -> Option<Notation> {
+    let words: Vec<&str> = text.split_whitespace().take(12).collect();
+    let is_plain =
+        |rest: &[&str]| !rest.iter().any(|word| word.contains(|c: char| c.is_ascii_digit()));
+    (1..=words.len())
+        .rev()
+        .filter(|end| is_plain(&words[*end..]))
+        .find_map(|end| dice::parse(&words[..end].join(" ")).ok())
+}
+
+/// An effect's values from some words. A text takes all the words up to the next number.
+pub fn effect_values(
+    rules: &Rules,
+    lexicon: &mut Lexicon,
+    effect: &Effect,
+    text: &str,
+) -> Result<Arguments, String> {
+    let text = text.replace(['(', ')'], " ");
+    let mut words: &[&str] = &text.split_whitespace().collect::<Vec<_>>();
+    let mut values = NO_ARGUMENTS;
+    for (value, parameter) in values.iter_mut().zip(&effect.parameters).filter(|(_, it)| !it.quiet)
+    {
+        let is_number = |word: &&str| first_number(word).is_some();
+        let length = match parameter.value_type {
+            Type::Text => words.iter().position(is_number).unwrap_or(words.len()),
+            _ => words.len().min(1),
+        };
+        let (own, rest) = words.split_at(length);
+        let own = own.join(" ");
+        let number = first_number(&own).filter(|_| parameter.value_type.is_number());
+        *value = match (number, own.is_empty()) {
+            (Some(number), _) => number,
+            (None, true) if parameter.default.is_some() => continue,
+            (None, true) => {
+                return Err(format!(
+                    "`{}` needs its {}",
+                    spoken(&effect.name),
+                    spoken(&parameter.name)
+                ));
+            }
+            (None, false) => match stat_value(rules, lexicon, parameter.value_type, &own)? {
+                Given::Value(value) => value,
+                Given::Dice(_) => return Err(format!("`{own}` is dice, and this needs a number")),
+            },
+        };
+        words = rest;
+    }
+    match words {
+        [] => Ok(values),
+        extra => {
+            Err(format!("`{}` is more than `{}` takes", extra.join(" "), spoken(&effect.name)))
+        }
+    }
+}
+
+/// The 5 in `5`, `5-6`, `5+` and `5/day`.
+fn first_number(word: &str) -> Option<i64> {
+    parse_number(word).or_else(|| parse_number(word.split(['-', '–', '+', '/']).next()?))
+}

@@ -1,0 +1,48 @@
+//! The columns that every encounter has, whatever the rules.
+
+use crate::source::key;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fixed {
+    Name,
+    Count,
+    Side,
+    Tags,
+}
+
+pub const FIXED: &[(Fixed, &[&str])] = &[
+    (
+        Fixed::Name,
+        &[
+            "name",
+            "names",
+            "combatant",
+            "creature",
+            "character",
+            "character_name",
+            "monster",
+            "monster_name",
+        ],
+    ),
+    (Fixed::Count, &["count", "quantity", "qty", "number", "how_many", "number_appearing"]),
+    (Fixed::Side, &["side", "team", "faction"]),
+    (Fixed::Tags, &["tags", "tag", "conditions", "effects"]),
+];
+
+/// A heading as a name: `Hit Points (HP):` is `hit_points`.
+pub fn heading_key(heading: &str) -> String {
+    let bare = heading.split('(').next().filter(|it| !it.trim().is_empty()).unwrap_or(heading);
+    key(&bare.replace(['.', ':', '?', '*'], " "))
+}
+
+/// The column that a heading is, and how good a heading it is for it, 0 being the best.
+pub fn fixed(heading: &str) -> Option<(Fixed, usize)> {
+    let heading = heading_key(heading);
+    FIXED.iter().find_map(|(column, names)| {
+        Some((*column, names.iter().position(|name| *name == heading)?))
+    })
+}
+
+pub fn is_party(side: &str) -> bool {
+    ["party", "players", "player", "pc", "pcs", "heroes"].contains(&key(side).as_str())
+}

@@ -1,0 +1,334 @@
+//! Turns rows into recruits for a fight under some rules.
+
+use super::cell::{effect_values, is_blank, stat_value};
+use super::column::{FIXED, Fixed, fixed, heading_key, is_party};
+use super::{Row, wrong};
+use crate::dice::{self, Generator};
+use crate::engine::{Given, Lexicon, NO_ARGUMENTS, Recruit, Sort, State};
+use crate::ir::{Effect, Kind, Rules, Usage, parse_number, parse_yes_no};
+use crate::limits;
+use crate::source::{Code, Diagnostic, closest, key};
+use std::collections::{HashMap, HashSet};
+
+/// The side of anyone whose row names none.
+const USUAL_SIDE: &str = "foes";
+
+/// A recruit, and the cells that the rules have no use for.
+#[derive(Clone, Debug, Default)]
+pub struct Enlisted {
+    pub recruit: Recruit,
+    pub notes: Vec<(String, String)>,
+}
+
+pub struct Muster<'a> {
+    rules: &'a Rules,
+    lexicon: &'a mut Lexicon,
+    generator: Generator,
+    taken: HashSet<String>,
+    /// The next number to try after each name.
+    numbers: HashMap<String, usize>,
+    sides: Vec<usize>,
+    warned: HashSet<String>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl<'a> Muster<'a> {
+    /// Newcomers take names and sides that fit those already in `state`.
+    pub fn new(
+        rules: &'a Rules,
+        lexicon: &'a mut Lexicon,
+        state: &State,
+        generator: Generator,
+    ) -> Self {
+        let creatures =
+            state.entities.iter().filter(|entity| entity.sort != Sort::Side && !entity.gone);
+        let taken = creatures.map(|entity| key(lexicon.text(entity.name))).collect();
+        let sides = state.sides().iter().map(|side| state.entities[*side].name).collect();
+        let (numbers, warned, diagnostics) = (HashMap::new(), HashSet::new(), Vec::new());
+        Self { rules, lexicon, generator, taken, numbers, sides, warned, diagnostics }
+    }
+
+    /// Every error in every row goes to `diagnostics`.
+    pub fn enlist(&mut self, rows: &[Row]) -> Vec<Enlisted> {
+        let mut times: HashMap<String, usize> = HashMap::new();
+        for name in rows.iter().filter_map(|row| fixed_cell(row, Fixed::Name)) {
+            *times.entry(key(&name.1)).or_default() += 1;
+        }
+        let mut room = limits::COMBATANTS;
+        let mut enlisted = Vec::new();
+        for row in rows {
+            match self.row(row, &times, &mut room) {
+                Ok(one) => enlisted.extend(Some(one).filter(|one| !one.recruit.names.is_empty())),
+                Err(error) => self.diagnostics.push(error),
+            }
+        }
+        enlisted
+    }
+
+    fn row(
+        &mut self,
+        row: &Row,
+        times: &HashMap<String, usize>,
+        room: &mut usize,
+    ) -> Result<Enlisted, Diagnostic> {
+        let missing =
+            || wrong(&row.place, "the name is empty").help("Give it one, or clear the row.");
+        let (_, name) = fixed_cell(row, Fixed::Name)
+            .filter(|(_, name)| !key(name).is_empty())
+            .ok_or_else(missing)?;
+        let count = self.count(row)?;
+        *room = room.checked_sub(count).ok_or_else(|| {
+            wrong(&row.place, format!("a fight may have at most {} combatants", limits::COMBATANTS))
+        })?;
+        let mut enlisted = Enlisted::default();
+        let recruit = &mut enlisted.recruit;
+        let side = fixed_cell(row, Fixed::Side).map_or(USUAL_SIDE, |(_, side)| side);
+        (recruit.side, recruit.party) = (self.side(side), is_party(side));
+        let numbered = count > 1
+            || times.get(&key(name)).is_some_and(|rows| *rows > 1)
+                && !times.contains_key(&key(&format!("{name} 1")));
+        recruit.names = (0..count).map(|_| self.free_name(name, numbered, times)).collect();
+        recruit.group = (count > 1).then(|| self.lexicon.add_text(name));
+        for cell @ (heading, text) in &row.cells {
+            let place = format!("{}, column `{heading}`", row.place);
+            let role = fixed(heading)
+                .map(|(role, _)| role)
+                .filter(|role| fixed_cell(row, *role) == Some(cell));
+            let read = match role {
+                _ if is_blank(text) => Ok(()),
+                Some(Fixed::Tags) => text
+                    .split([';', ','])
+                    .try_for_each(|tag| self.tag(tag.trim(), &place, &mut enlisted)),
+                Some(_) => Ok(()),
+                None => self.cell(row, heading, text, &place, &mut enlisted),
+            };
+            self.diagnostics.extend(read.err().map(|cause| with_guess(&place, &cause)));
+        }
+        Ok(enlisted)
+    }
+
+    fn count(&mut self, row: &Row) -> Result<usize, Diagnostic> {
+        let Some((heading, text)) =
+            fixed_cell(row, Fixed::Count).filter(|(_, text)| !is_blank(text))
+        else {
+            return Ok(1);
+        };
+        let bare = text.trim_matches(['x', 'X', '×', ' ']);
+        let dice = || dice::parse(bare).ok().filter(|dice| !dice.pools().is_empty());
+        let rolled = || Some(dice()?.roll(&mut self.generator, &mut Vec::new()).ok()?.max(0));
+        parse_number(bare).or_else(rolled).and_then(|count| usize::try_from(count).ok()).ok_or_else(
+            || {
+                wrong(
+                    &format!("{}, column `{heading}`", row.place),
+                    format!("`{text}` is not a number of creatures"),
+                )
+            },
+        )
+    }
+
+    /// Each side keeps its first spelling, and every word for the players' side is one side.
+    fn side(&mut self, typed: &str) -> usize {
+        let same = |known: &str| key(known) == key(typed) || is_party(known) && is_party(typed);
+        self.sides.iter().copied().find(|side| same(self.lexicon.text(*side))).unwrap_or_else(
+            || {
+                let side = self.lexicon.add_text(typed);
+                self.sides.push(side);
+                side
+            },
+        )
+    }
+
+    fn free_name(&mut self, name: &str, numbered: bool, rows: &HashMap<String, usize>) -> usize {
+        let stem = key(name);
+        let has_first =
+            self.taken.contains(&format!("{stem}_1")) && !rows.contains_key(&format!("{stem}_1"));
+        let mut free = name.to_owned();
+        if numbered || has_first || self.taken.contains(&stem) {
+            let next = self.numbers.entry(stem.clone()).or_insert(if self.taken.contains(&stem) {
+                2
+            } else {
+                1
+            });
+            while self.taken.contains(&format!("{stem}_{next}"))
+                || rows.contains_key(&format!("{stem}_{next}"))
+            {
+                *next += 1;
+            }
+            free = format!("{name} {next}");
+        }
+        self.taken.insert(key(&free));
+        self.lexicon.add_text(&free)
+    }
+
+    fn cell(
+        &mut self,
+        row: &Row,
+        heading: &str,
+        text: &str,
+        place: &str,
+        enlisted: &mut Enlisted,
+    ) -> Result<(), String> {
+        let name = heading_key(heading);
+        let inside = heading.split(['(', ')']).nth(1).unwrap_or_default();
+        let stat = self.rules.stat_named(&name).or_else(|| self.rules.stat_named(inside));
+        if let Some(stat) = stat.filter(|stat| self.rules.stats[*stat].kind != Kind::Counter) {
+            return self.stat(stat, text, place, &mut enlisted.recruit);
+        }
+        if let Some(effect) = self.rules.effect_named(&name) {
+            return text
+                .split([';', ','])
+                .try_for_each(|one| self.effect(effect, one.trim(), &mut enlisted.recruit));
+        }
+        let is_column =
+            |known: &&str| row.cells.iter().any(|(other, _)| heading_key(other) == *known);
+        let fixed = FIXED.iter().filter_map(|(_, names)| names.first().copied());
+        if let Some(guess) = self.near_miss(&name, fixed).filter(|guess| !is_column(guess)) {
+            self.warn(
+                &name,
+                format!("{place}: these rules have no such column, so it is kept as a note"),
+                format!("Did you mean `{guess}`?"),
+            );
+        }
+        enlisted.notes.push((heading.to_owned(), text.to_owned()));
+        Ok(())
+    }
+
+    fn near_miss(&self, name: &str, more: impl Iterator<Item = &'static str>) -> Option<&'a str> {
+        let stats = self
+            .rules
+            .stats
+            .iter()
+            .filter(|stat| matches!(stat.kind, Kind::Stat | Kind::Declaration));
+        let stats = stats.flat_map(|stat| stat.aliases.iter().chain([&stat.name]));
+        let effects = self.rules.effects.iter().filter(|it| !it.is_duration).map(|it| &it.name);
+        let mut known: Vec<&'a str> = stats.chain(effects).map(String::as_str).collect();
+        more.for_each(|name| known.push(name));
+        // Among short names, one changed letter is another word: `cr`, `xp`.
+        let anagram =
+            |guess: &&str| guess.len() == name.len() && guess.chars().all(|c| name.contains(c));
+        closest(name, known).filter(|guess| name.len() > 3 || guess.len() > 3 || anagram(guess))
+    }
+
+    fn stat(
+        &mut self,
+        index: usize,
+        text: &str,
+        place: &str,
+        recruit: &mut Recruit,
+    ) -> Result<(), String> {
+        let stat = &self.rules.stats[index];
+        let most = self.rules.stat_named(&format!("max_{}", stat.name));
+        if let (Some(most), Some((now, top))) = (most, text.split_once('/')) {
+            self.stat(most, top.trim(), place, recruit)?;
+            return self.stat(index, now.trim(), place, recruit);
+        }
+        let given = match stat_value(self.rules, self.lexicon, stat.value_type, text) {
+            // One file runs under every ruleset, and each has plans of its own.
+            Err(cause) if stat.kind == Kind::Declaration => {
+                self.warn(
+                    &key(text),
+                    format!("{place}: {}", cause.split(". ").next().unwrap_or(&cause)),
+                    "The usual plan is used instead.".to_owned(),
+                );
+                return Ok(());
+            }
+            read => read?,
+        };
+        if stat.usage == Usage::Dormant && given != Given::Value(0) {
+            let message =
+                format!("{place}: with the options as they are, no rule reads this column");
+            self.warn(
+                &stat.name,
+                message,
+                "`turnwise show` lists the options, and `--set` changes one.".to_owned(),
+            );
+        }
+        match recruit.stats.iter().find(|(known, _)| *known == index) {
+            Some((_, earlier)) if *earlier != given => {
+                return Err(format!("another column gives `{}` a different value", stat.name));
+            }
+            _ => recruit.stats.push((index, given)),
+        }
+        Ok(())
+    }
+
+    fn effect(&mut self, index: usize, text: &str, recruit: &mut Recruit) -> Result<(), String> {
+        let effect = &self.rules.effects[index];
+        let takes_number =
+            effect.parameters.first().is_some_and(|first| first.value_type.is_number());
+        let values = match parse_yes_no(text) {
+            Some(false) => return Ok(()),
+            Some(true) if !takes_number || parse_number(text).is_none() => {
+                effect_values(self.rules, self.lexicon, effect, "")?
+            }
+            None if effect.parameters.is_empty() && !text.is_empty() => {
+                return Err(format!("`{text}` is not yes or no"));
+            }
+            _ => effect_values(self.rules, self.lexicon, effect, text)?,
+        };
+        if !recruit.effects.contains(&(index, 0, values)) {
+            recruit.effects.push((index, 0, values));
+        }
+        Ok(())
+    }
+
+    /// A yes/no stat, an effect with its values, or else a plain label.
+    fn tag(&mut self, tag: &str, place: &str, enlisted: &mut Enlisted) -> Result<(), String> {
+        let words: Vec<&str> =
+            tag.split([' ', '=']).filter(|word| !word.is_empty()).take(20).collect();
+        for length in (1..=words.len()).rev() {
+            let (name, rest) = (words[..length].join(" "), words[length..].join(" "));
+            let stat = self
+                .rules
+                .stat_named(&name)
+                .filter(|stat| self.rules.stats[*stat].kind != Kind::Counter);
+            if let Some(stat) = stat {
+                return self.stat(
+                    stat,
+                    if rest.is_empty() { "yes" } else { &rest },
+                    place,
+                    &mut enlisted.recruit,
+                );
+            }
+            let takes_rest = |effect: &usize| {
+                rest.is_empty() || !self.rules.effects[*effect].parameters.is_empty()
+            };
+            if let Some(effect) = self.rules.effect_named(&name).filter(takes_rest) {
+                return self.effect(effect, &rest, &mut enlisted.recruit);
+            }
+        }
+        if let Some(guess) = self.near_miss(&key(tag), std::iter::empty()) {
+            self.warn(
+                tag,
+                format!("{place}: these rules do not know `{tag}`, so it is a plain label"),
+                format!("Did you mean `{guess}`?"),
+            );
+        }
+        enlisted.recruit.effects.extend(
+            (!words.is_empty()).then(|| (Effect::LABEL, self.lexicon.add_text(tag), NO_ARGUMENTS)),
+        );
+        Ok(())
+    }
+
+    fn warn(&mut self, about: &str, message: String, help: String) {
+        if self.warned.insert(about.to_owned()) {
+            self.diagnostics.push(Diagnostic::warning(Code::Column, message).help(help));
+        }
+    }
+}
+
+/// Of several cells that could be one column, the one with the plainest heading.
+fn fixed_cell(row: &Row, column: Fixed) -> Option<&(String, String)> {
+    let ranked = row.cells.iter().filter_map(|cell| {
+        fixed(&cell.0).filter(|(it, _)| *it == column).map(|(_, rank)| (rank, cell))
+    });
+    ranked.min_by_key(|(rank, _)| *rank).map(|(_, cell)| cell)
+}
+
+/// A cause may end with a guess, which belongs in the help.
+fn with_guess(place: &str, cause: &str) -> Diagnostic {
+    match cause.split_once(". Did") {
+        Some((cause, guess)) => wrong(place, cause).help(format!("Did{guess}?")),
+        None => wrong(place, cause),
+    }
+}

@@ -1,0 +1,99 @@
+//! What an effect is called, and when it ends.
+
+use super::Words;
+use crate::engine::{Effect, NOBODY, Timer};
+use crate::ir::{self, EMPTY, Type, moment};
+use crate::source::{plural, spoken};
+
+impl Words<'_> {
+    /// The declared name, or a label as it was typed.
+    pub fn effect_name(&self, effect: &Effect) -> &str {
+        match effect.kind {
+            ir::Effect::LABEL => self.lexicon.text(effect.label),
+            kind => &self.rules.effects[kind].name,
+        }
+    }
+
+    /// What people call an effect: its first text, if it has one, or else its name.
+    pub fn handle(&self, effect: &Effect) -> String {
+        match self.rules.effects[effect.kind].parameters.first() {
+            Some(first) if first.value_type == Type::Text && effect.values[0] != 0 => {
+                self.value(Type::Text, effect.values[0])
+            }
+            _ if effect.kind == ir::Effect::LABEL => self.effect_name(effect).to_owned(),
+            _ => spoken(self.effect_name(effect)),
+        }
+    }
+
+    /// The name with its values, such as `ongoing 5`.
+    pub fn effect_title(&self, effect: &Effect) -> String {
+        let parameters = &self.rules.effects[effect.kind].parameters;
+        let name = self.effect_name(effect);
+        let mut words =
+            vec![if effect.kind == ir::Effect::LABEL { name.to_owned() } else { spoken(name) }];
+        for (at, value) in effect.values.iter().enumerate() {
+            match parameters.get(at) {
+                Some(parameter)
+                    if parameter.quiet
+                        || *value == 0
+                            && parameter.default.as_ref().is_some_and(|it| it.is_never()) => {}
+                Some(parameter)
+                    if parameter.value_type.is_number()
+                        && parameter.default.is_some()
+                        && parameters.iter().filter(|it| !it.quiet).count() > 1 =>
+                {
+                    words.push(format!("{} {value}", spoken(&parameter.name)));
+                }
+                Some(parameter) if parameter.value_type.is_yes_no() => {
+                    words.extend((*value != 0).then(|| spoken(&parameter.name)))
+                }
+                Some(parameter) => words.push(self.value(parameter.value_type, *value)),
+                None => words.extend((*value != 0).then(|| value.to_string())),
+            }
+        }
+        words.retain(|word| !word.is_empty());
+        words.join(" ")
+    }
+
+    /// When an effect ends, from the effect and the durations that ride on it.
+    pub fn ends<'b>(&self, parts: impl IntoIterator<Item = &'b Effect>) -> Option<String> {
+        let mut ends = Vec::new();
+        for part in parts {
+            let rule = &self.rules.effects[part.kind];
+            match part.timer {
+                Some(timer) => ends.push(self.timer(&timer)),
+                None if rule.is_duration && !rule.quiet && rule.lasts.is_empty() => {
+                    ends.push(self.effect_title(part))
+                }
+                None => {}
+            }
+        }
+        (!ends.is_empty()).then(|| ends.join(", "))
+    }
+
+    fn timer(&self, timer: &Timer) -> String {
+        let left = usize::try_from(timer.remaining).unwrap_or(0);
+        let whose = if timer.anchor == NOBODY { "anyone" } else { self.name(timer.anchor) };
+        match timer.moment {
+            None if timer.count == EMPTY => format!("for {}", plural(left, "round")),
+            None if left > 1 => format!("for {left} rounds, to count {}", timer.count),
+            None => format!("until count {}", timer.count),
+            Some(moment::TURN_START | moment::TURN_END) if timer.anchor == NOBODY && left > 1 => {
+                format!("for {left} rounds")
+            }
+            Some(moment::TURN_START) if left > 1 => format!("for {left} rounds, to {whose}'s turn"),
+            Some(moment) => {
+                let wording = self.rules.moments[moment]
+                    .wording
+                    .replace("the start", "start")
+                    .replace("the end", "end");
+                let times = if left > 1 { format!(", {left} times") } else { String::new() };
+                format!("until {}{times}", wording.replace("of the ", "of ").replace("{}", whose))
+            }
+        }
+    }
+
+    pub fn is_quiet(&self, effect: &Effect) -> bool {
+        effect.parent != 0 || self.rules.effects[effect.kind].quiet
+    }
+}

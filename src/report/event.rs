@@ -1,0 +1,328 @@
+//! One line of the log for each event that people care about.
+
+use super::{Words, signed};
+use crate::dice::Face;
+use crate::engine::{Aim, Chance, Ending, Event, Id, NOBODY, Rolled, Topic};
+use crate::ir::{BudgetChange, EMPTY, Kind, LinkKind, Paid, Position, Type};
+use crate::source::{Span, list, spoken};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Line {
+    /// Such as `round`, `turn`, `roll`, `action` or `effect`.
+    pub kind: String,
+    pub text: String,
+    /// The file and line of the rule that caused it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rule: Option<String>,
+}
+
+impl Line {
+    pub fn new(kind: &str, text: impl Into<String>) -> Self {
+        Self { kind: kind.to_owned(), text: text.into(), rule: None }
+    }
+}
+
+/// Rounds and turns stand out, and what happens in them is indented.
+impl std::fmt::Display for Line {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.kind.as_str() {
+            "round" => write!(out, "== {} ==", self.text),
+            "turn" | "text" => write!(out, "{}", self.text),
+            _ => write!(out, "  {}", self.text),
+        }
+    }
+}
+
+impl Words<'_> {
+    /// With `trace`, what is usually left out is shown too, and so is each rule as it fires.
+    pub fn lines(&self, events: &[(Event, Span)], trace: bool) -> Vec<Line> {
+        let lines = events.iter().filter(|(event, _)| trace || !self.is_minor(event)).filter_map(
+            |(event, cause)| {
+                let (kind, text) = self.event(event)?;
+                Some(Line {
+                    kind: kind.to_owned(),
+                    text,
+                    rule: self.place(*cause).filter(|_| trace),
+                })
+            },
+        );
+        lines.collect()
+    }
+
+    fn is_minor(&self, event: &Event) -> bool {
+        let rules = self.rules;
+        match event {
+            Event::Fired { .. } | Event::Resumed(_) | Event::Suspended(_) => true,
+            Event::Rolled(rolled) => {
+                let shares = rolled.roller != rolled.who
+                    && rolled.faces.is_empty()
+                    && rolled.cards.is_empty()
+                    && !rolled.called;
+                rules.rolls[rolled.roll].quiet || shares
+            }
+            Event::Tie { .. } => {
+                rules.rolls.iter().any(|roll| roll.makes_order && !roll.secret.is_never())
+            }
+            Event::Did { action, .. } => rules.actions[*action].quiet,
+            Event::Budget { budget, .. } => rules.actions[*budget].quiet,
+            Event::Changed { stat, .. } => {
+                let stat = &rules.stats[*stat];
+                stat.quiet || matches!(stat.kind, Kind::Variable | Kind::Declaration)
+            }
+            Event::Gained(parts) => parts.first().is_none_or(|effect| self.is_quiet(effect)),
+            Event::Lost(effect, ending) => self.is_quiet(effect) || *ending == Ending::Left,
+            Event::Answered(question, _) => {
+                !matches!(question.topic, Topic::Rule(_) | Topic::Offers(_))
+            }
+            _ => false,
+        }
+    }
+
+    fn event(&self, event: &Event) -> Option<(&'static str, String)> {
+        let name = |who: &Id| self.name(*who);
+        Some(match event {
+            Event::Joined(who) => ("roster", format!("{} joins the fight", name(who))),
+            Event::Left(who) => ("roster", format!("{} leaves the fight", name(who))),
+            Event::RoundBegan(round) => ("round", format!("Round {round}")),
+            Event::FightEnded => ("round", "The fight is over".to_owned()),
+            Event::ChanceOpened(chance) => ("turn", self.chance(chance)),
+            Event::Suspended(who) => ("order", format!("{}'s turn is suspended", name(who))),
+            Event::Resumed(who) => ("order", format!("{}'s turn resumes", name(who))),
+            Event::TurnSkipped(who) => ("order", format!("{} loses this turn", name(who))),
+            Event::Rolled(rolled) if rolled.secret => (
+                "roll",
+                format!(
+                    "{} gets {} in secret",
+                    name(&rolled.roller),
+                    spoken(&self.rules.rolls[rolled.roll].name)
+                ),
+            ),
+            Event::Rolled(rolled) => ("roll", self.rolled(rolled)),
+            Event::Threw { owner, dice, faces, total } => {
+                let who = if *owner == NOBODY { "The DM" } else { name(owner) };
+                let is_bare =
+                    faces.is_empty() || matches!(faces[..], [only] if only.value == *total);
+                let shown =
+                    if is_bare { String::new() } else { format!(" ({})", face_values(faces)) };
+                ("roll", format!("{who} rolls {dice}: {total}{shown}"))
+            }
+            Event::Drew { owner, deck, card } => {
+                let who = if *owner == NOBODY { "The DM" } else { name(owner) };
+                ("roll", format!("{who} draws {}", self.rules.decks[*deck].cards[*card].name))
+            }
+            Event::Shuffled(deck) => {
+                ("roll", format!("Shuffled: {}", spoken(&self.rules.decks[*deck].name)))
+            }
+            Event::Tie { link, count, results } => ("tie", self.tie(*link, *count, results)),
+            Event::Moved { who, to, added } => ("order", self.moved(*who, *to, *added)),
+            Event::Swapped(who, other) => {
+                ("order", format!("{} and {} swap places", name(who), name(other)))
+            }
+            Event::Declared { who, declaration, words, number, later } => {
+                let stat = &self.rules.stats[self.rules.declarations[*declaration].stat];
+                let number = number.map(|number| format!(" {number}")).unwrap_or_default();
+                let when = if *later { ", from the next time that plans are made" } else { "" };
+                (
+                    "plan",
+                    format!(
+                        "{} declares {}{number}{when}",
+                        name(who),
+                        self.value(stat.value_type, *words)
+                    ),
+                )
+            }
+            Event::Did { who, action, aims, paid } => {
+                ("action", self.did(*who, *action, aims, paid))
+            }
+            Event::Overruled(refusal) => {
+                ("overruled", format!("The DM overrules this: {}", self.refusal(refusal).message))
+            }
+            Event::CouldNot(refusal) => ("note", self.refusal(refusal).message),
+            Event::Cancelled { who, action } => {
+                ("action", format!("{}'s {} is cancelled", name(who), self.action(*action)))
+            }
+            Event::Offered { who, kind, paid } => {
+                let payer = if let Paid::With(payer) = paid {
+                    format!(" ({})", self.action(*payer))
+                } else {
+                    String::new()
+                };
+                (
+                    "offer",
+                    format!("{} may use {}{payer}", name(who), spoken(&self.rules.kinds[*kind])),
+                )
+            }
+            Event::Answered(question, choice) => ("answer", self.answered(question, *choice)?),
+            Event::Budget { who, budget, change, amount } => {
+                let verb = match change {
+                    BudgetChange::Grant | BudgetChange::Refill => "gains",
+                    BudgetChange::Spend => "loses",
+                    BudgetChange::Owe => "owes",
+                };
+                ("budget", format!("{} {verb} {amount} {}", name(who), self.action(*budget)))
+            }
+            Event::Changed { who, stat, from, to } => {
+                ("stat", self.changed(*who, *stat, *from, *to))
+            }
+            Event::Gained(parts) => {
+                let ends = self.ends(parts).map(|ends| format!(" ({ends})")).unwrap_or_default();
+                let effect = parts.first()?;
+                (
+                    "effect",
+                    format!(
+                        "{} gains {}{ends}",
+                        self.name(effect.bearer),
+                        self.effect_title(effect)
+                    ),
+                )
+            }
+            Event::Lost(effect, _) => (
+                "effect",
+                format!("{} loses {}", self.name(effect.bearer), self.effect_title(effect)),
+            ),
+            Event::Said(message) => ("note", self.message(message)),
+            Event::Fired { routine, who } => {
+                let routine = self.rules.routine_at(*routine)?;
+                let whose =
+                    if *who == NOBODY { String::new() } else { format!(" for {}", name(who)) };
+                ("trace", format!("{}{whose} ({})", routine.name, self.place(routine.span)?))
+            }
+        })
+    }
+
+    fn chance(&self, chance: &Chance) -> String {
+        let count = chance.count.map(|count| format!(" at {count}")).unwrap_or_default();
+        let together = if chance.together.is_some() { ", simultaneously" } else { "" };
+        format!("{} acts{count}{together}", self.slot_name(chance.who, chance.slot))
+    }
+
+    /// Such as `Ann rolls initiative: 18 (d20 14, dexterity +4)`.
+    pub fn rolled(&self, rolled: &Rolled) -> String {
+        let roll = &self.rules.rolls[rolled.roll];
+        let mut parts: Vec<String> = rolled
+            .faces
+            .chunk_by(|a, b| a.die == b.die)
+            .map(|run| format!("{} {}", run[0].die, face_values(run)))
+            .collect();
+        for (deck, card, kept) in &rolled.cards {
+            let card = &self.rules.decks[*deck].cards[*card].name;
+            parts.push(if *kept { format!("card {card}") } else { format!("[{card}]") });
+        }
+        let from_faces: i64 =
+            rolled.faces.iter().filter(|face| face.kept).map(|face| face.value).sum();
+        if rolled.called {
+            parts.push("as called".to_owned());
+        } else if rolled.cards.is_empty() && from_faces != rolled.natural {
+            parts.push(format!(
+                "{} {}",
+                if parts.is_empty() { "dice" } else { "giving" },
+                rolled.natural
+            ));
+        }
+        let edges = rolled.edges.iter().map(|(name, edge)| {
+            format!("{}advantage from {}", if *edge < 0 { "dis" } else { "" }, spoken(name))
+        });
+        parts.extend(edges);
+        parts.extend(
+            rolled.modifiers.iter().map(|it| format!("{} {}", spoken(&it.name), signed(it.value))),
+        );
+        let verb = if rolled.cards.is_empty() { "rolls" } else { "draws" };
+        let again = if rolled.kept || !roll.standing { "" } else { " again" };
+        let detail =
+            if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) };
+        format!(
+            "{} {verb} {}{again}: {}{detail}",
+            self.name(rolled.roller),
+            spoken(&roll.name),
+            rolled.total
+        )
+    }
+
+    pub fn tie(&self, link: usize, count: i64, results: &[(Id, i64)]) -> String {
+        let link = &self.rules.order.ties[link];
+        let at = if count == EMPTY { String::new() } else { format!(" at {count}") };
+        let names = || results.iter().map(|(who, _)| self.name(*who));
+        let in_turn = || names().collect::<Vec<_>>().join(", then ");
+        match link.kind {
+            LinkKind::Together => format!("Tie{at}: {} are simultaneous", list(names(), "and")),
+            LinkKind::Chance => format!("Tie{at}, by chance: {}", in_turn()),
+            LinkKind::Chosen => format!("Tie{at}, by choice: {}", in_turn()),
+            LinkKind::Listed => format!("Tie{at}, as listed: {}", in_turn()),
+            _ => {
+                let values =
+                    results.iter().map(|(who, value)| format!("{} {value}", self.name(*who)));
+                format!(
+                    "Tie{at}, by {}: {}",
+                    spoken(&link.name),
+                    values.collect::<Vec<_>>().join(", ")
+                )
+            }
+        }
+    }
+
+    pub fn moved(&self, who: Id, to: Position<i64>, added: bool) -> String {
+        let place = match to {
+            Position::Before(other) => format!("before {}", self.name(other as Id)),
+            Position::After(other) => format!("after {}", self.name(other as Id)),
+            Position::At(count) => format!("at {count}"),
+            Position::First => "first".to_owned(),
+            Position::Last => "last".to_owned(),
+            Position::Next => "next".to_owned(),
+        };
+        format!(
+            "{} {} {place}",
+            self.name(who),
+            if added { "gets another go," } else { "now goes" }
+        )
+    }
+
+    fn did(&self, who: Id, index: usize, aims: &[Aim], paid: &[(usize, i64)]) -> String {
+        let action = &self.rules.actions[index];
+        let mut words = vec![self.action(index)];
+        for (at, value) in aims.first().into_iter().flat_map(|aim| aim.arguments).enumerate() {
+            match action.parameters.get(at) {
+                Some(parameter)
+                    if parameter.default.as_ref().and_then(|it| it.constant()) == Some(value)
+                        && value == 0 => {}
+                Some(parameter) if parameter.value_type.is_yes_no() => {
+                    words.extend((value != 0).then(|| spoken(&parameter.name)))
+                }
+                Some(parameter) if parameter.value_type == Type::Text => {
+                    words.push(format!("\"{}\"", self.value(Type::Text, value)))
+                }
+                Some(parameter) => words.push(self.value(parameter.value_type, value)),
+                None => words.extend((value > 1).then(|| value.to_string())),
+            }
+        }
+        let targets =
+            aims.iter().filter(|aim| aim.target != NOBODY && (aim.target != who || aims.len() > 1));
+        let targets = list(targets.map(|aim| self.name(aim.target)), "and");
+        words.extend((!targets.is_empty()).then(|| format!("on {targets}")));
+        let costs = paid
+            .iter()
+            .filter(|(budget, _)| !self.rules.actions[*budget].quiet && *budget != index);
+        let costs = costs
+            .map(|(budget, amount)| format!("{amount} {}", self.action(*budget)))
+            .collect::<Vec<_>>();
+        words.extend((!costs.is_empty()).then(|| format!("(pays {})", costs.join(", "))));
+        format!("{}: {}", if who == NOBODY { "The DM" } else { self.name(who) }, words.join(" "))
+    }
+
+    fn changed(&self, who: Id, stat: usize, from: i64, to: i64) -> String {
+        let stat = &self.rules.stats[stat];
+        let value = |value: i64| {
+            if value == EMPTY { "empty".to_owned() } else { self.value(stat.value_type, value) }
+        };
+        let change = format!("{} {} -> {}", spoken(&stat.name), value(from), value(to));
+        if who == NOBODY { change } else { format!("{}: {change}", self.name(who)) }
+    }
+}
+
+/// A die that was dropped is in square brackets.
+fn face_values(faces: &[Face]) -> String {
+    let values = faces
+        .iter()
+        .map(|face| if face.kept { face.value.to_string() } else { format!("[{}]", face.value) });
+    values.collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,98 @@
+//! Puts rules, events, questions and refusals into words.
+
+mod effect;
+mod event;
+mod question;
+mod refusal;
+mod show;
+mod why;
+
+pub use event::Line;
+pub use question::Asked;
+pub use show::{Section, explain};
+pub use why::why;
+
+use crate::engine::{Id, Lexicon, Message, NOBODY, Part, State};
+use crate::ir::{EMPTY, Rules, Type};
+use crate::source::{Sources, Span, spoken};
+
+/// All that is needed to name the things in a fight.
+#[derive(Clone, Copy)]
+pub struct Words<'a> {
+    pub rules: &'a Rules,
+    pub sources: &'a Sources,
+    pub lexicon: &'a Lexicon,
+    pub state: &'a State,
+}
+
+impl<'a> Words<'a> {
+    pub fn name(&self, who: Id) -> &'a str {
+        match self.state.entities.get(who) {
+            Some(entity) if who != NOBODY => self.lexicon.text(entity.name),
+            _ => "nobody",
+        }
+    }
+
+    /// Whoever takes a slot, with the slot's label if it has one.
+    pub fn slot_name(&self, who: Id, rule: Option<usize>) -> String {
+        let rule = rule.and_then(|rule| self.rules.slots.get(rule));
+        match (who, rule.and_then(|rule| rule.label.as_ref())) {
+            (NOBODY, Some(label)) => label.clone(),
+            (NOBODY, None) => spoken(rule.map_or("nobody", |rule| &rule.name)),
+            (_, Some(label)) => format!("{} ({label})", self.name(who)),
+            (_, None) => self.name(who).to_owned(),
+        }
+    }
+
+    pub fn value(&self, value_type: Type, value: i64) -> String {
+        match value_type {
+            _ if value == EMPTY => String::new(),
+            Type::Creature => self.name(value as Id).to_owned(),
+            Type::Text => self.lexicon.text(value as usize).to_owned(),
+            Type::Dice => {
+                self.lexicon.dice(value as usize).map(ToString::to_string).unwrap_or_default()
+            }
+            Type::Effect(_) => {
+                self.state.whole_effect(value).map_or_else(|| "it".to_owned(), |it| self.handle(it))
+            }
+            Type::Words { .. } | Type::Action | Type::Slot => {
+                spoken(&self.rules.write_value(value_type, value))
+            }
+            _ => self.rules.write_value(value_type, value),
+        }
+    }
+
+    pub fn message(&self, message: &Message) -> String {
+        let parts = message.0.iter().map(|part| match part {
+            Part::Text(text) => text.clone(),
+            Part::Value(value, value_type) => self.value(*value_type, *value),
+        });
+        parts.collect()
+    }
+
+    pub fn action(&self, action: usize) -> String {
+        spoken(&self.rules.actions[action].name)
+    }
+
+    /// Such as `built-in/common/common.init:12`.
+    pub fn place(&self, span: Span) -> Option<String> {
+        self.sources.place(span).map(|place| format!("{}:{}", place.file, place.line))
+    }
+}
+
+/// A clause's own text, on one line and without comments.
+pub fn quote(sources: &Sources, span: Span) -> String {
+    let lines = sources.text(span).lines().map(|line| {
+        let mut in_text = false;
+        let comment = line.find(|c: char| {
+            in_text ^= c == '"';
+            c == '#' && !in_text
+        });
+        line[..comment.unwrap_or(line.len())].trim()
+    });
+    lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+pub fn signed(number: i64) -> String {
+    format!("{number:+}")
+}

@@ -1,0 +1,82 @@
+use super::Words;
+use crate::engine::{Choice, Id, NOBODY, Question, Topic};
+use crate::ir::EMPTY;
+use crate::source::{list, spoken};
+use serde::Serialize;
+
+/// A question as people read it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Asked {
+    pub chooser: String,
+    pub text: String,
+    /// Empty if the answer is a number.
+    pub choices: Vec<String>,
+    pub default: String,
+}
+
+impl Words<'_> {
+    pub fn question(&self, question: &Question) -> Asked {
+        Asked {
+            chooser: if question.chooser == NOBODY { "DM" } else { self.name(question.chooser) }
+                .to_owned(),
+            text: self.prompt(question),
+            choices: question.choices.iter().map(|choice| self.choice(question, *choice)).collect(),
+            default: self.choice(question, question.default),
+        }
+    }
+
+    fn prompt(&self, question: &Question) -> String {
+        match &question.topic {
+            Topic::Tie(EMPTY) => "Who goes first?".to_owned(),
+            Topic::Tie(count) => format!("Tied at {count}. Who goes first?"),
+            Topic::Redo { roll, natural, secret } => {
+                let (who, roll) =
+                    (self.name(question.chooser), spoken(&self.rules.rolls[*roll].name));
+                let whisper = if *secret { format!("For {who} alone: ") } else { String::new() };
+                format!("{whisper}{who}'s {roll} is {natural}. Try again?")
+            }
+            Topic::Rule(message) => self.message(message),
+            Topic::Next => "Who goes next?".to_owned(),
+            Topic::Slot(side) => format!("Who acts for {}?", self.name(*side)),
+            Topic::Offers(None) => "Take this offer?".to_owned(),
+            Topic::Offers(Some((who, action))) => {
+                format!("Who reacts to {}'s {}?", self.name(*who), self.action(*action))
+            }
+            Topic::Plans(declaration) => {
+                let stat = &self.rules.stats[self.rules.declarations[*declaration].stat];
+                format!("Declare each {} that changes, then accept them all.", spoken(&stat.name))
+            }
+        }
+    }
+
+    pub fn choice(&self, question: &Question, choice: Choice) -> String {
+        match (&question.topic, choice.action) {
+            (Topic::Plans(_), _) => "accept".to_owned(),
+            (Topic::Offers(_), None) => "no".to_owned(),
+            (_, Some(action)) => {
+                let rivals =
+                    question.choices.iter().filter(|other| other.value == choice.value).count();
+                let name = self.name(choice.value as Id);
+                if rivals > 1 { format!("{name} {}", self.action(action)) } else { name.to_owned() }
+            }
+            _ => self.value(question.value_type, choice.value),
+        }
+    }
+
+    pub(super) fn answered(&self, question: &Question, choice: Choice) -> Option<String> {
+        let Topic::Offers(_) = question.topic else {
+            return Some(format!("{} {}", self.prompt(question), self.choice(question, choice)));
+        };
+        let mut offered: Vec<&str> = question
+            .choices
+            .iter()
+            .filter(|it| it.action.is_some())
+            .map(|it| self.name(it.value as Id))
+            .collect();
+        offered.dedup();
+        choice
+            .action
+            .is_none()
+            .then(|| format!("{} could react, and did not", list(offered, "and")))
+    }
+}

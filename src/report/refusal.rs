@@ -1,0 +1,196 @@
+//! Why an input was refused, or how a rule went wrong.
+
+use super::{Words, quote};
+use crate::engine::{Failure, Id, Message, NOBODY, Refusal};
+use crate::ir::Address;
+use crate::limits;
+use crate::source::{Code, Diagnostic, Span, list};
+
+impl Words<'_> {
+    pub fn refusal(&self, refusal: &Refusal) -> Diagnostic {
+        let name = |who: &Id| self.name(*who);
+        let cannot =
+            |who: &Id, action: &usize| format!("{} cannot use {}", name(who), self.action(*action));
+        let (message, help) = match refusal {
+            Refusal::Rule(message, _) => {
+                (self.message(message).trim_end_matches('.').to_owned(), None)
+            }
+            Refusal::NotOwnTurn { who, action } => {
+                (format!("{} outside its own turn", cannot(who, action)), None)
+            }
+            Refusal::OwnTurn { who, action } => {
+                (format!("{} on its own turn", cannot(who, action)), None)
+            }
+            Refusal::NotOffered { who, action } => {
+                (format!("{}: nothing has provoked it", cannot(who, action)), None)
+            }
+            Refusal::Out(who) => (format!("{} is out of the fight", name(who)), None),
+            Refusal::Forbidden { who, action, rule, effect, reason } => (
+                format!("{}{}", cannot(who, action), self.because(rule, *effect, reason)),
+                self.until(*effect),
+            ),
+            Refusal::Limited { who, rule, effect, budgets, most, reason } => {
+                let shown = budgets
+                    .iter()
+                    .filter(|it| budgets.len() == 1 || !self.rules.actions[**it].quiet);
+                let budgets = list(shown.map(|budget| self.action(*budget)), "or");
+                (
+                    format!(
+                        "{} may spend only {most} {budgets}{}",
+                        name(who),
+                        self.because(rule, *effect, reason)
+                    ),
+                    self.until(*effect),
+                )
+            }
+            Refusal::Short { who, action, budget, needed, left } => {
+                let left = if *left == 0 { "none".to_owned() } else { format!("only {left}") };
+                let need =
+                    format!("it needs {needed} {}, and has {left} left", self.action(*budget));
+                (format!("{}: {need}", cannot(who, action)), Some(self.comes_back(*budget)))
+            }
+            Refusal::NoAmount => ("The amount must be at least 1".to_owned(), None),
+            Refusal::NotNext(who) => {
+                let help = format!("To move them by hand, type `place {} after NAME`.", name(who));
+                (format!("The rules do not let {} go next", name(who)), Some(help))
+            }
+            Refusal::NoSlot(who) => (format!("{} has no place in the order", name(who)), None),
+            Refusal::NobodyActing => (
+                "Nobody is acting".to_owned(),
+                Some("Say who does it, as in `NAME: do ...`.".into()),
+            ),
+            Refusal::NobodyStanding => (
+                "Nobody is in the fight and able to act".to_owned(),
+                Some("Bring someone in with `add`, or type `end`.".into()),
+            ),
+            Refusal::NoQuestion => ("No question is open".to_owned(), None),
+            Refusal::TooMany => {
+                (format!("A fight may have at most {} combatants", limits::COMBATANTS), None)
+            }
+            Refusal::Over => {
+                ("The fight is over".to_owned(), Some("`undo` opens it again.".into()))
+            }
+        };
+        Diagnostic::error(Code::Refused, message).or_help(help)
+    }
+
+    fn because(&self, rule: &str, effect: i64, reason: &Option<Message>) -> String {
+        let cause = match self.state.effect(effect) {
+            Some(effect) if !self.is_quiet(effect) => {
+                Some(format!(" while {}", self.effect_title(effect)))
+            }
+            _ => None,
+        };
+        match reason {
+            Some(reason) => format!(
+                "{}: {}",
+                cause.unwrap_or_default(),
+                self.message(reason).trim_end_matches('.')
+            ),
+            None => cause.unwrap_or_else(|| format!(", by the rule `{rule}`")),
+        }
+    }
+
+    fn until(&self, effect: i64) -> Option<String> {
+        let ends = self.ends(self.state.with_riders(self.state.effect(effect)?))?;
+        Some(format!("That lasts: {ends}."))
+    }
+
+    fn comes_back(&self, budget: usize) -> String {
+        let refills =
+            self.rules.budgets[budget].refills.iter().map(|span| quote(self.sources, *span));
+        match list(refills, "and") {
+            never if never.is_empty() => "It does not refill in this fight.".to_owned(),
+            when => format!("It comes back {}.", when.replace(" own ", " its own ")),
+        }
+    }
+
+    pub fn failure(&self, failure: &Failure, span: Span, who: Id) -> Diagnostic {
+        let (code, message, help) = match failure {
+            Failure::DividedByZero => (
+                Code::Arithmetic,
+                "A rule divides by zero".to_owned(),
+                "Guard it with an `if`, or with `max(1, ...)`.".to_owned(),
+            ),
+            Failure::TooBig => (
+                Code::Arithmetic,
+                "A rule's number grows too big".to_owned(),
+                "A number may have 18 digits.".to_owned(),
+            ),
+            Failure::Dice(error) => (
+                Code::Dice,
+                error.to_string(),
+                "Use fewer dice, or dice that stop sooner.".to_owned(),
+            ),
+            Failure::BadDice(dice, faces) => {
+                let help = format!(
+                    "A roll has up to {} dice, of 1 to {} faces.",
+                    limits::DICE,
+                    limits::FACES
+                );
+                (Code::Dice, format!("A rule throws {dice} dice of {faces} faces"), help)
+            }
+            Failure::EmptyDeck(deck) => {
+                let message =
+                    format!("The deck `{}` has no card left", self.rules.decks[*deck].name);
+                (
+                    Code::EmptyDeck,
+                    message,
+                    "Add `reshuffles when empty` to it, or `shuffle` it in a trigger.".to_owned(),
+                )
+            }
+            Failure::TooManySlots => (
+                Code::Limit,
+                format!("The order may have at most {} slots", limits::SLOTS),
+                "Make fewer copies.".to_owned(),
+            ),
+            Failure::Chain(chain) => {
+                let message = format!(
+                    "Rules set each other off more than {} deep: {}",
+                    limits::NESTING,
+                    self.chain(chain)
+                );
+                (Code::Endless, message, "Give one of them an `if` that stops it.".to_owned())
+            }
+            Failure::Endless(chain) => {
+                let steps = limits::steps(self.state.entities.len());
+                let message = format!(
+                    "The rules ran for the limit of {steps} steps and reached nobody's turn, in {}",
+                    self.chain(chain)
+                );
+                (
+                    Code::Endless,
+                    message,
+                    "Each loop must come to an end, or let someone `act`.".to_owned(),
+                )
+            }
+        };
+        let whose = if who == NOBODY || code == Code::Endless {
+            String::new()
+        } else {
+            format!(", for {}", self.name(who))
+        };
+        Diagnostic::error(code, format!("{message}{whose}")).at(span).help(help)
+    }
+
+    /// The rules in a chain, as far as the first that comes round again.
+    fn chain(&self, chain: &[(Address, Id)]) -> String {
+        let mut names: Vec<String> = Vec::new();
+        for (address, who) in chain {
+            let Some(routine) = self.rules.routine_at(*address).filter(|it| !it.name.is_empty())
+            else {
+                continue;
+            };
+            let whose =
+                if *who == NOBODY { String::new() } else { format!(" ({})", self.name(*who)) };
+            let name = format!("{}{whose}", routine.name);
+            let repeats = names.contains(&name);
+            names.push(name);
+            if repeats || names.len() > 12 {
+                names.push("...".to_owned());
+                break;
+            }
+        }
+        if names.is_empty() { "the order".to_owned() } else { names.join(" -> ") }
+    }
+}

@@ -1,0 +1,184 @@
+//! The `expect` lines of a test. Each error says what was found in place of what was expected.
+
+use super::{Fight, first_word};
+use crate::engine::{Chance, Wait};
+use crate::ir::parse_number;
+use crate::source::key;
+use crate::table::View;
+use serde_json::Value;
+
+type Checked = Result<(), String>;
+
+/// The text in `expect error "text"`.
+pub fn error(line: &str) -> Option<String> {
+    let (word, rest) = first_word(line);
+    let (what, text) = first_word(rest);
+    (word == "expect" && what == "error").then(|| text.trim_matches('"').to_owned())
+}
+
+pub fn mentions(text: &str, wanted: &str) -> bool {
+    text.to_lowercase().contains(&wanted.to_lowercase())
+}
+
+fn same(found: &str, wanted: &str) -> Checked {
+    let plain =
+        |text: &str| key(&text.replace(',', " , ").replace('"', "").replace(" -", " minus"));
+    let equal = match (parse_number(found), parse_number(wanted)) {
+        (Some(found), Some(wanted)) => found == wanted,
+        _ => plain(found) == plain(wanted),
+    };
+    if equal { Ok(()) } else { Err(format!("it is {found}")) }
+}
+
+fn text(value: &Value) -> String {
+    match value {
+        Value::Bool(yes) => if *yes { "yes" } else { "no" }.to_owned(),
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    }
+}
+
+fn or_none(text: String) -> String {
+    if text.is_empty() { "nobody".to_owned() } else { text }
+}
+
+impl Fight {
+    pub(super) fn expect(&mut self, claim: &str) -> Checked {
+        let (word, rest) = first_word(claim);
+        let view = self.table.view();
+        let quoted = rest.trim_matches('"');
+        match (word.trim_end_matches(':'), rest.split_once(':')) {
+            ("round", Some((number, turns))) => {
+                self.round(parse_number(number).ok_or("the round must be a number")?, turns)
+            }
+            ("round", None) => same(&view.round.to_string(), rest),
+            ("turns", _) => self.turns(rest),
+            ("acting", _) => same(view.acting.as_deref().unwrap_or("nobody"), rest),
+            ("count", _) => {
+                same(&view.count.map_or("empty".to_owned(), |count| count.to_string()), rest)
+            }
+            ("order", _) => same(&or_none(view.order.join(", ")), rest),
+            ("over", _) if view.over => Ok(()),
+            ("over", _) => Err("the fight goes on".to_owned()),
+            ("said", _) if self.news.iter().any(|line| mentions(line, quoted)) => Ok(()),
+            ("said", _) => Err("nothing since the last command says that".to_owned()),
+            ("unsaid", _) => self
+                .news
+                .iter()
+                .find(|line| mentions(line, quoted))
+                .map_or(Ok(()), |line| Err(format!("the log says: {line}"))),
+            ("question", _) => match view.question {
+                Some(question) if rest != "none" && mentions(&question.text, quoted) => Ok(()),
+                Some(question) => Err(format!("the question is: {}", question.text)),
+                None if rest == "none" => Ok(()),
+                None => {
+                    Err("no question is open. Without `questions asked`, each takes its default"
+                        .to_owned())
+                }
+            },
+            ("choices", _) => same(
+                &or_none(view.question.map(|it| it.choices.join(", ")).unwrap_or_default()),
+                rest,
+            ),
+            ("error", _) => {
+                Err("`expect error` stands straight after the lines that set the fight up"
+                    .to_owned())
+            }
+            _ => self.value(&view, claim),
+        }
+    }
+
+    /// `Ann has dazed`, `Ann lacks dazed`, `Ann hp 5`, or a counter and its value.
+    fn value(&self, view: &View, claim: &str) -> Checked {
+        let words: Vec<&str> = claim.split_whitespace().filter(|word| *word != "=").collect();
+        let named = (1..words.len()).rev().find_map(|length| {
+            let name = key(words[..length].join(" ").trim_matches('"'));
+            Some((
+                view.combatants.iter().find(|it| key(&it.name) == name)?,
+                key(words[length]),
+                words[length + 1..].join(" "),
+            ))
+        });
+        let Some((combatant, what, wanted)) = named else {
+            let counter = words.first().and_then(|name| view.counters.get(&key(name)));
+            let counter = counter.ok_or("no combatant or counter has that name")?;
+            return same(&text(counter), &words[1..].join(" "));
+        };
+        if what == "has" || what == "lacks" {
+            let (words, state) = (self.table.words(), self.table.state());
+            let who = state
+                .creatures()
+                .find(|who| words.name(*who) == combatant.name)
+                .unwrap_or_default();
+            let is_it = |effect| {
+                [words.effect_name(effect), &words.effect_title(effect)]
+                    .iter()
+                    .any(|name| key(name) == key(&wanted))
+            };
+            let mark = words.rules.marks.iter().position(|mark| *mark == key(&wanted));
+            let has =
+                state.effects_on(who).any(is_it) || mark.is_some_and(|mark| state.has(who, mark));
+            let all = combatant
+                .effects
+                .iter()
+                .map(|effect| effect.text.as_str())
+                .collect::<Vec<_>>()
+                .join(", ");
+            return if has == (what == "has") {
+                Ok(())
+            } else {
+                Err(format!(
+                    "{} has {}",
+                    combatant.name,
+                    if all.is_empty() { "no effects" } else { &all }
+                ))
+            };
+        }
+        match combatant.budgets.get(&what).or_else(|| combatant.stats.get(&what)) {
+            Some(value) => same(&text(value), &wanted),
+            None if self.table.rules().stat_named(&what).is_some() => same("empty", &wanted),
+            None => Err(format!("there is no stat or budget `{what}`")),
+        }
+    }
+
+    /// Plays to the end of a round, and compares all its turns.
+    fn round(&mut self, round: i64, wanted: &str) -> Checked {
+        self.advance("the next round", |it| {
+            it.table.state().round > round
+                || matches!(it.table.state().wait, Wait::Over | Wait::Anyone)
+        })?;
+        let turns: Vec<Chance> =
+            self.chances.iter().copied().filter(|chance| chance.round == round).collect();
+        self.compare(&turns, wanted)
+    }
+
+    /// Compares the turns from the present one on, or from where the last `expect turns` stopped.
+    fn turns(&mut self, wanted: &str) -> Checked {
+        let start = self.seen.max(self.chances.len().saturating_sub(1));
+        self.seen = start + wanted.split([',', '&']).count();
+        self.advance("so many turns", |fight| fight.chances.len() >= fight.seen)?;
+        self.compare(&self.chances[start..self.seen], wanted)
+    }
+
+    /// Counts may be left out.
+    fn compare(&self, turns: &[Chance], wanted: &str) -> Checked {
+        let written = |counted: bool| {
+            let one = |chance: &Chance| {
+                let count = chance
+                    .count
+                    .filter(|_| counted)
+                    .map(|count| format!(" {count}"))
+                    .unwrap_or_default();
+                format!("{}{count}", self.table.words().slot_name(chance.who, chance.slot))
+            };
+            let groups = turns.chunk_by(|a, b| a.together.is_some() && a.together == b.together);
+            or_none(
+                groups
+                    .map(|group| group.iter().map(one).collect::<Vec<_>>().join(" & "))
+                    .collect::<Vec<_>>()
+                    .join(", "),
+            )
+        };
+        same(&written(false), wanted).or_else(|_| same(&written(true), wanted))
+    }
+}

@@ -1,0 +1,287 @@
+//! Runs the `test` blocks in a ruleset.
+
+mod expect;
+mod setting;
+
+use crate::compile::{Compiled, Unit, compile};
+use crate::engine::Chance;
+use crate::ir::{Role, Rules};
+use crate::library::{Loader, Shipped};
+use crate::source::{Code, Diagnostic, Sources, Span, key};
+use crate::syntax::tree::Test;
+use crate::table::{Manner, Setup, Table};
+use setting::Setting;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+/// How many times `until` and `expect` press Enter before they give up.
+const MOST_TURNS: usize = 1_000;
+
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub name: String,
+    pub span: Span,
+    /// None if it passed.
+    pub failure: Option<Diagnostic>,
+    /// Errors in the rules that it asked for, drawn in full.
+    pub details: String,
+    pub transcript: String,
+    /// Whether every die was one that the test gave.
+    pub scripted: bool,
+}
+
+type Loaded = Result<(Arc<Rules>, Arc<Sources>), (Vec<Diagnostic>, Sources)>;
+
+/// Runs tests, and loads each set of rules only once.
+pub struct Runner<'a> {
+    loader: &'a dyn Loader,
+    compiled: &'a Compiled,
+    settings: &'a [(String, String)],
+    loaded: HashMap<(String, Vec<(String, String)>), Loaded>,
+}
+
+/// A test while its commands run.
+struct Fight {
+    table: Table,
+    transcript: Vec<String>,
+    chances: Vec<Chance>,
+    /// How many of `chances` an `expect turns` has already looked at.
+    seen: usize,
+    /// What has happened since the last line that was not an `expect`.
+    news: Vec<String>,
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(
+        compiled: &'a Compiled,
+        settings: &'a [(String, String)],
+        loader: &'a dyn Loader,
+    ) -> Self {
+        Self { loader, compiled, settings, loaded: HashMap::new() }
+    }
+
+    /// Runs the tests of one of the files. It is tested by itself, on its usual base if it has one.
+    pub fn run(&mut self, unit: &Unit) -> Vec<Outcome> {
+        unit.document.tests.iter().map(|test| self.test(unit, test)).collect()
+    }
+
+    fn rules_for(&self, unit: &Unit, with: Option<&str>) -> String {
+        let wanted = |unit: &Unit| {
+            if unit.name.starts_with(Shipped::PREFIX) { unit.id.clone() } else { unit.name.clone() }
+        };
+        let needs_base = unit.role() == Role::HouseRule && unit.document.usual_base.is_none();
+        let base = self
+            .compiled
+            .units
+            .iter()
+            .find(|other| other.named && needs_base && other.name != unit.name)
+            .map(wanted);
+        let found = |id: &str| {
+            self.loader
+                .load(id, Some(&unit.name))
+                .ok()
+                .flatten()
+                .filter(|it| !it.name.starts_with(Shipped::PREFIX))
+        };
+        let others = with.map(|with| {
+            with.split('+')
+                .map(|id| found(id.trim()).map_or(id.trim().to_owned(), |it| it.name))
+                .collect()
+        });
+        let others: Vec<String> = others.unwrap_or_else(|| base.into_iter().collect());
+        others.into_iter().chain([wanted(unit)]).collect::<Vec<_>>().join("+")
+    }
+
+    fn load(&mut self, rules: String, own: &[(String, String)]) -> &Loaded {
+        let settings = [self.settings, own].concat();
+        self.loaded.entry((rules, settings)).or_insert_with_key(|(rules, settings)| {
+            let Compiled { rules, diagnostics, sources, .. } =
+                compile(rules, settings, self.loader);
+            match rules {
+                Some(rules) => Ok((Arc::new(rules), Arc::new(sources))),
+                None => Err((diagnostics, sources)),
+            }
+        })
+    }
+
+    fn test(&mut self, unit: &Unit, test: &Test) -> Outcome {
+        let (details, transcript) = (String::new(), String::new());
+        let mut outcome = Outcome {
+            name: test.name.clone(),
+            span: test.span,
+            failure: None,
+            details,
+            transcript,
+            scripted: true,
+        };
+        let lines: Vec<(&str, Span)> =
+            test.lines.iter().map(|span| (self.compiled.sources.text(*span), *span)).collect();
+        outcome.failure = self.play(unit, &lines, &mut outcome).err().map(|(span, cause)| {
+            let error = Diagnostic::error(Code::Test, format!("The test \"{}\" fails", test.name));
+            error.label(if span == Span::default() { test.span } else { span }, cause)
+        });
+        outcome
+    }
+
+    fn play(
+        &mut self,
+        unit: &Unit,
+        lines: &[(&str, Span)],
+        outcome: &mut Outcome,
+    ) -> Result<(), (Span, String)> {
+        let nowhere = |cause: &str| (Span::default(), cause.to_owned());
+        let (setting, lines) = Setting::read(lines)?;
+        if !lines
+            .iter()
+            .any(|(line, _)| ["expect", "refused"].contains(&first_word(line).0.as_str()))
+        {
+            return Err(nowhere("it has no `expect` or `refused` line, so it checks nothing"));
+        }
+        let opened =
+            match self.load(self.rules_for(unit, setting.with.as_deref()), &setting.options) {
+                Ok((rules, sources)) => {
+                    if let Some((unknown, _)) = setting
+                        .options
+                        .iter()
+                        .find(|(name, _)| rules.options.iter().all(|it| it.name != key(name)))
+                    {
+                        return Err(nowhere(&format!("there is no option `{unknown}`")));
+                    }
+                    let setup = Setup { rows: setting.rows, seed: 1, rolls: setting.rolls };
+                    let manner = Manner { defaults: !setting.asks, ..Manner::default() };
+                    Table::open(rules.clone(), sources.clone(), setup, manner)
+                        .map_err(|errors| (errors, (**sources).clone()))
+                }
+                Err(failed) => Err(failed.clone()),
+            };
+        let table = match (
+            opened,
+            lines.first().and_then(|(line, span)| Some((expect::error(line)?, *span))),
+        ) {
+            (Ok(table), None) => table,
+            (Ok(_), Some((_, span))) => {
+                return Err((span, "the fight starts with no error".to_owned()));
+            }
+            (Err((errors, _)), Some((wanted, _)))
+                if errors.iter().any(|it| expect::mentions(&it.to_string(), &wanted)) =>
+            {
+                return Ok(());
+            }
+            (Err((errors, sources)), _) => {
+                outcome.details =
+                    errors.iter().map(|error| error.render(&sources, false)).collect();
+                return Err(nowhere("the fight cannot start"));
+            }
+        };
+        if let Some(warning) = table.warnings().first() {
+            return Err(nowhere(&warning.to_string()));
+        }
+        let mut fight =
+            Fight { table, transcript: Vec::new(), chances: Vec::new(), seen: 0, news: Vec::new() };
+        fight.listen();
+        let played = lines
+            .iter()
+            .try_for_each(|(line, span)| fight.line(line).map_err(|cause| (*span, cause)));
+        (outcome.transcript, outcome.scripted) =
+            (fight.transcript.join("\n"), !fight.table.used_generator());
+        played
+    }
+}
+
+/// The first word in lower case, and the rest.
+fn first_word(line: &str) -> (String, &str) {
+    let end = line.find([' ', '\t']).unwrap_or(line.len());
+    (line[..end].to_lowercase(), line[end..].trim())
+}
+
+impl Fight {
+    fn line(&mut self, line: &str) -> Result<(), String> {
+        let (word, rest) = first_word(line);
+        if word != "expect" {
+            self.news.clear();
+        }
+        match word.as_str() {
+            "expect" => self.expect(rest),
+            "refused" => self.refused(rest),
+            "until" => self.until(rest),
+            "with" | "option" | "given" | "questions" => {
+                Err(format!("`{word}` must come before the test's commands"))
+            }
+            "dice" => self.table.command(line).map(drop).map_err(|error| error.to_string()),
+            _ => {
+                self.transcript.push(format!("> {line}"));
+                self.command(line)
+            }
+        }
+    }
+
+    fn command(&mut self, line: &str) -> Result<(), String> {
+        self.table.command(line).map_err(|error| format!("it is refused: {error}"))?;
+        self.listen();
+        Ok(())
+    }
+
+    fn listen(&mut self) {
+        let lines = self.table.news();
+        self.transcript.extend(lines.iter().map(ToString::to_string));
+        self.news.extend(lines.into_iter().map(|line| line.text));
+        self.chances.extend(self.table.chances_opened());
+        self.transcript.extend(
+            self.table.question().map(|it| format!("? {} [{}]", it.text, it.choices.join(", "))),
+        );
+    }
+
+    fn refused(&mut self, rest: &str) -> Result<(), String> {
+        let (line, reason) = rest.split_once(" because \"").unwrap_or((rest, ""));
+        self.transcript.push(format!("> {line}"));
+        let Err(error) = self.table.command(line) else {
+            self.listen();
+            return Err("it is allowed".to_owned());
+        };
+        self.transcript.push(format!("  Refused: {}", error.message));
+        let reason = reason.trim_end_matches('"');
+        match error.code {
+            _ if !expect::mentions(&error.to_string(), reason) => {
+                Err(format!("the reason is: {error}"))
+            }
+            // Otherwise a misspelt command would pass.
+            code if code != Code::Refused && reason.is_empty() => Err(format!(
+                "it is not the rules that refuse it: {error} If that is meant, add `because \"...\"`."
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// Presses Enter until `reached` holds.
+    fn advance(
+        &mut self,
+        goal: &str,
+        mut reached: impl FnMut(&Self) -> bool,
+    ) -> Result<(), String> {
+        for _ in 0..MOST_TURNS {
+            if reached(self) {
+                return Ok(());
+            }
+            self.command("next")?;
+        }
+        Err(format!("{MOST_TURNS} turns go by without reaching {goal}"))
+    }
+
+    fn until(&mut self, goal: &str) -> Result<(), String> {
+        self.command("next")?;
+        let (word, rest) = first_word(goal);
+        let number = crate::ir::parse_number(rest);
+        self.advance(goal, |fight| {
+            let state = fight.table.state();
+            match (word.as_str(), number) {
+                ("round", Some(round)) => state.round >= round,
+                ("count", Some(count)) => {
+                    state.chance().is_some_and(|chance| chance.count == Some(count))
+                }
+                _ => state.chance().is_some_and(|it| {
+                    key(&fight.table.words().slot_name(it.who, it.slot)) == key(goal)
+                }),
+            }
+        })
+    }
+}

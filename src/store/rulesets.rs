@@ -1,0 +1,114 @@
+//! Finds rulesets on disk, beside those that are built in.
+
+use super::{folder, read, shown};
+use crate::library::{EXTENSION, Found, Loader, Shipped, id_of, is_path};
+use crate::limits;
+use crate::source::{decode, key};
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Debug, Default)]
+pub struct Disk {
+    /// Searched before the built-in files, which they stand in for.
+    first: Vec<PathBuf>,
+    /// Searched after them.
+    own: Vec<PathBuf>,
+}
+
+fn is_ruleset(path: &Path) -> bool {
+    path.to_string_lossy().to_lowercase().ends_with(EXTENSION)
+}
+
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
+fn rulesets_in(folders: &[PathBuf]) -> impl Iterator<Item = PathBuf> {
+    folders.iter().flat_map(|folder| entries(folder)).filter(|path| is_ruleset(path))
+}
+
+impl Disk {
+    /// Looks in `TURNWISE_RULESETS`, the built-in files, the working folder and the user's own.
+    pub fn new() -> Self {
+        let listed = std::env::var_os("TURNWISE_RULESETS").unwrap_or_default();
+        let roots: Vec<PathBuf> =
+            std::env::split_paths(&listed).filter(|root| root.is_dir()).collect();
+        let below = roots.iter().flat_map(|root| entries(root)).filter(|path| path.is_dir());
+        let own = [Some(PathBuf::from(".")), folder(dirs::config_dir(), "rulesets")];
+        Self {
+            first: roots.iter().cloned().chain(below).collect(),
+            own: own.into_iter().flatten().collect(),
+        }
+    }
+
+    fn open(path: &Path) -> Result<Found, String> {
+        // UTF-16 takes two bytes for each one that the limit counts.
+        let text = decode(&read(path, 2 * limits::RULESET_BYTES as u64 + 2).map_err(|cause| {
+            cause.replace(
+                &(2 * limits::RULESET_BYTES + 2).to_string(),
+                &limits::RULESET_BYTES.to_string(),
+            )
+        })?);
+        // One file has one name however it is reached, so that a circle of `use` is seen.
+        let whole = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let here = std::env::current_dir().and_then(|here| here.canonicalize()).unwrap_or_default();
+        let name = shown(whole.strip_prefix(here).unwrap_or(&whole));
+        let name = if name.starts_with(Shipped::PREFIX) || !is_path(&name) {
+            format!("./{name}")
+        } else {
+            name
+        };
+        Ok(Found { id: id_of(&shown(path)).to_owned(), name, text })
+    }
+
+    fn by_id(folders: &[PathBuf], id: &str, except: Option<&str>) -> Result<Option<Found>, String> {
+        let mut paths = rulesets_in(folders)
+            .filter(|path| key(id_of(&shown(path))) == key(id) && path.is_file());
+        let found = paths.next().map(|path| Self::open(&path)).transpose()?;
+        Ok(found.filter(|found| Some(found.name.as_str()) != except))
+    }
+}
+
+impl Loader for Disk {
+    fn load(&self, wanted: &str, from: Option<&str>) -> Result<Option<Found>, String> {
+        let on_disk = from.filter(|from| !from.starts_with(Shipped::PREFIX));
+        let beside = on_disk.map(|from| Path::new(".").join(from).with_file_name(""));
+        if is_path(wanted) {
+            let path = beside.map_or_else(
+                || PathBuf::from(wanted),
+                |folder| folder.join(wanted.replace('\\', "/")),
+            );
+            let real = path.canonicalize().unwrap_or_else(|_| path.clone());
+            if from.is_some() && !(is_ruleset(&real) && (real.is_file() || !real.exists())) {
+                return Err(format!(
+                    "A ruleset can use only {EXTENSION} files, and `{wanted}` is not one"
+                ));
+            }
+            return path.exists().then(|| Self::open(&path)).transpose();
+        }
+        // A copy that keeps a shipped file's name can still use the original.
+        let near = Self::by_id(beside.as_slice(), wanted, from)?;
+        let found =
+            near.map_or_else(|| Self::by_id(&self.first, wanted, from), |found| Ok(Some(found)))?;
+        match found.map_or_else(|| Shipped.load(wanted, from), |found| Ok(Some(found)))? {
+            Some(found) => Ok(Some(found)),
+            None if from.is_none() && Path::new(wanted).is_file() => {
+                Self::open(Path::new(wanted)).map(Some)
+            }
+            None => Self::by_id(&self.own, wanted, None),
+        }
+    }
+
+    fn ids(&self) -> Vec<String> {
+        let on_disk = rulesets_in(&self.first).chain(rulesets_in(&self.own));
+        let mut ids = Shipped.ids();
+        for id in on_disk.map(|path| id_of(&shown(&path)).to_owned()) {
+            if !ids.iter().any(|known| key(known) == key(&id)) {
+                ids.push(id);
+            }
+        }
+        ids
+    }
+}

@@ -1,0 +1,227 @@
+//! The table's own commands, and those that only tell: `help`, `why`, `log` and `status`.
+
+use super::Table;
+use super::deed::{parameter_usage, usage};
+use super::words::{Understood, Word, join, slip};
+use crate::engine::{Id, NOBODY};
+use crate::ir::{Kind, Rules, parse_number};
+use crate::report::why;
+use crate::source::{key, spoken};
+
+pub struct Verb {
+    pub usage: &'static str,
+    pub short: &'static [&'static str],
+    pub does: &'static str,
+}
+
+const fn entry(usage: &'static str, short: &'static [&'static str], does: &'static str) -> Verb {
+    Verb { usage, short, does }
+}
+
+pub const VERBS: &[Verb] = &[
+    entry("next [NAME | group]", &["n"], "Ends this turn, as Enter does. NAME goes next if it may"),
+    entry("do ACTION [on NAMES]", &[], "Takes an action. `help actions` lists them"),
+    entry("answer CHOICE", &[], "Answers the open question. The choice alone will do"),
+    entry("declare NAMES PLAN [NUMBER]", &[], "Sets a plan. `;` parts several"),
+    entry("effect NAMES EFFECT [DURATION]", &[], "Starts an effect. `help effects` lists them"),
+    entry("clear NAMES EFFECT", &["re"], "Ends an effect"),
+    entry(
+        "add NAME [STAT=VALUE...]",
+        &["madd", "join"],
+        "Brings someone in. Also takes roll=FACES and at COUNT",
+    ),
+    entry("remove NAMES", &[], "Takes someone out of the fight"),
+    entry("set NAMES STAT=VALUE", &["opt"], "Changes a stat, a budget or a counter"),
+    entry("place NAME before|after NAME", &[], "Reorders by hand. Also `place NAME at COUNT`"),
+    entry("offers off|on|ask [NAME|KIND]", &[], "Hides offers of reactions, or always asks"),
+    entry("dice NAME: FACES", &[], "Queues faces or cards. `none` drops them"),
+    entry(
+        "undo",
+        &["u", "prev", "previous", "rewind"],
+        "Takes back one command, with all that followed from it",
+    ),
+    entry("redo", &[], "Does it again"),
+    entry("fix NUMBER COMMAND", &[], "Replaces an earlier command, and replays the rest"),
+    entry("why [NAME]", &[], "The dice, modifiers and tie-break behind a place"),
+    entry("status [NAME]", &["list", "summary"], "All about one creature, or the screen again"),
+    entry("log [NUMBER]", &[], "The commands so far, numbered, or only the last few"),
+    entry("help [actions|effects|NAME]", &["?"], "This list, or more about something"),
+    entry("end", &[], "Closes the fight"),
+    entry("quit", &["q", "exit"], "Leaves the fight, to be resumed"),
+];
+
+impl Verb {
+    pub fn word(&self) -> &'static str {
+        self.usage.split(' ').next().unwrap_or_default()
+    }
+}
+
+/// The table's own command that `words` starts with. The rules' names come before short forms.
+pub fn verb<'a>(rules: &Rules, words: &'a [Word]) -> (Option<&'static str>, &'a [Word]) {
+    let Some((first, rest)) = words.split_first() else { return (Some("next"), words) };
+    let short = || {
+        VERBS
+            .iter()
+            .find(|verb| first.is_any(verb.short))
+            .filter(|_| rules.action_named(&first.text).is_none())
+    };
+    let found = VERBS.iter().find(|verb| first.is(verb.word())).or_else(short);
+    // A creature may be called Log.
+    let is_name = rest.first().is_some_and(|word| word.is(":"));
+    (found.filter(|_| !is_name).map(Verb::word), rest)
+}
+
+fn row(usage: &str, does: &str) -> String {
+    format!("  {usage:<30} {does}").trim_end().to_owned()
+}
+
+impl Table {
+    pub(super) fn tell(&mut self, verb: &str, words: &[Word]) -> Understood<Vec<String>> {
+        match verb {
+            "why" => self.why(words),
+            "log" => self.numbered_log(words),
+            "status" if words.is_empty() => Ok(Vec::new()),
+            "status" => Ok(self.status(self.finder().one(words)?)),
+            _ => self.help(&key(&join(words))),
+        }
+    }
+
+    fn why(&mut self, words: &[Word]) -> Understood<Vec<String>> {
+        let places = self.places();
+        let acting = Some(self.now.state.acting()).filter(|who| *who != NOBODY);
+        let creatures = match (words, acting) {
+            ([], Some(acting)) => vec![acting],
+            ([], None) => return Err(slip("Nobody is acting").help("Type `why NAME`.")),
+            _ => self.finder().find(words, true).ok_or_else(|| self.finder().unknown(words))?,
+        };
+        let events = || {
+            self.history
+                .entries
+                .iter()
+                .rev()
+                .flat_map(|entry| entry.events.iter().rev())
+                .map(|(event, _)| event)
+        };
+        Ok(creatures
+            .into_iter()
+            .take(20)
+            .flat_map(|who| why(&self.words(), who, &places, events()))
+            .collect())
+    }
+
+    fn numbered_log(&self, words: &[Word]) -> Understood<Vec<String>> {
+        let number = || parse_number(&join(words)).and_then(|number| usize::try_from(number).ok());
+        let last = if words.is_empty() { Some(usize::MAX) } else { number() };
+        let last =
+            last.ok_or_else(|| slip(format!("`{}` is not a number of commands", join(words))))?;
+        let mut text = Vec::new();
+        for (number, (line, events)) in
+            self.log().enumerate().skip(self.history.entries.len().saturating_sub(last))
+        {
+            text.extend((!line.is_empty()).then(|| format!("{number:>3}> {line}")));
+            text.extend(events.iter().map(|event| format!("     {event}")));
+        }
+        Ok(text)
+    }
+
+    fn status(&mut self, who: Id) -> Vec<String> {
+        let shown = self.combatant(who);
+        let pairs = |pairs: Vec<String>| pairs.join(", ");
+        let value = |value: &serde_json::Value| {
+            value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+        };
+        let stats = shown
+            .stats
+            .iter()
+            .filter(|(_, it)| **it != false)
+            .map(|(name, it)| format!("{} {}", spoken(name), value(it)));
+        let effects = shown.effects.iter().map(|it| {
+            it.ends.as_ref().map_or(it.text.clone(), |ends| format!("{} ({ends})", it.text))
+        });
+        let parts = [
+            ("Stats", pairs(stats.collect())),
+            (
+                "Left",
+                pairs(
+                    shown
+                        .left
+                        .iter()
+                        .map(|it| format!("{} {}", spoken(&it.name), it.left))
+                        .collect(),
+                ),
+            ),
+            ("Effects", pairs(effects.collect())),
+            (
+                "Notes",
+                pairs(
+                    shown
+                        .notes
+                        .iter()
+                        .map(|(name, text)| format!("{name}: {}", value(text)))
+                        .collect(),
+                ),
+            ),
+        ];
+        let parts = parts
+            .into_iter()
+            .filter(|(_, text)| !text.is_empty())
+            .map(|(title, text)| format!("  {title}: {text}"));
+        [format!("{} ({})", shown.name, shown.side)].into_iter().chain(parts).collect()
+    }
+
+    fn help(&self, topic: &str) -> Understood<Vec<String>> {
+        let rules = &*self.rules;
+        let actions = |wanted: &dyn Fn(&crate::ir::Action) -> bool| -> Vec<String> {
+            rules
+                .actions
+                .iter()
+                .filter(|it| wanted(it))
+                .map(|it| row(&usage(rules, it), &it.description))
+                .collect()
+        };
+        let effects = |wanted: &dyn Fn(&crate::ir::Effect) -> bool| -> Vec<String> {
+            let shown = rules.effects.iter().skip(1).filter(|it| !it.quiet && wanted(it));
+            let usage = |it: &crate::ir::Effect| {
+                it.parameters.iter().fold(it.name.clone(), |all, it| {
+                    format!("{all} {}", parameter_usage(rules, it))
+                })
+            };
+            shown.map(|it| row(&usage(it), &it.description)).collect()
+        };
+        let verbs = |wanted: &dyn Fn(&Verb) -> bool| -> Vec<String> {
+            VERBS.iter().filter(|it| wanted(it)).map(|it| row(it.usage, it.does)).collect()
+        };
+        let title = |title: &str| vec![title.to_owned()];
+        let text = match topic {
+            "" => [
+                title("Commands"),
+                verbs(&|_| true),
+                title("From these rules"),
+                actions(&|action| action.role == Kind::Command),
+                title("`NAME: COMMAND` is for someone other than the acting creature, and `!COMMAND` overrules the rules."),
+            ]
+            .concat(),
+            "actions" | "do" => [
+                title("Actions"),
+                actions(&|action| action.role == Kind::Action),
+                title("Types, which pay for anything unlisted"),
+                actions(&|action| action.is_type() && !action.quiet),
+            ]
+            .concat(),
+            "effects" | "effect" => [
+                title("Effects. Any other name is a plain label."),
+                effects(&|effect| !effect.is_duration),
+                title("Durations, besides `until start of NAME`, `until end of NAME` and `until end of fight`"),
+                effects(&|effect| effect.is_duration),
+            ]
+            .concat(),
+            _ => [verbs(&|it| it.word() == topic), actions(&|it| it.name == topic), effects(&|it| it.name == topic)].concat(),
+        };
+        if text.is_empty() {
+            Err(slip(format!("There is no help on `{topic}`"))
+                .help("Try `help`, `help actions` or `help effects`."))
+        } else {
+            Ok(text)
+        }
+    }
+}

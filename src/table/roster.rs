@@ -1,0 +1,380 @@
+//! The commands that change who is in the fight, what they are, and where they stand.
+
+use super::dealer::ORDER_QUEUE;
+use super::run::{Done, Run};
+use super::words::{Understood, Word, join, skip, slip};
+use crate::encounter::{self, Enlisted, Muster, Row};
+use crate::engine::{Given, Id, Input, NOBODY, Sort, Wait};
+use crate::ir::{EMPTY, Kind, Position, Type, parse_number, parse_yes_no};
+use crate::source::{Code, Diagnostic, did_you_mean, key, spoken};
+
+const ADD: &str = "add NAME [STAT=VALUE...] [roll=FACES] [at COUNT]";
+const SET: &str = "set NAMES STAT=VALUE";
+const PLACE: &str = "place NAME before NAME, after NAME or at COUNT";
+
+/// The words before the first `STAT=VALUE`, and each such pair. A value runs on to the next pair.
+fn pairs(words: &[Word]) -> Understood<(Vec<Word>, Vec<(String, String)>)> {
+    let mut name: Vec<Word> = Vec::new();
+    let mut pairs: Vec<(String, String)> = Vec::new();
+    for word in words {
+        let split = word.text.split_once('=').filter(|_| !word.quoted);
+        match (split, pairs.last_mut()) {
+            (Some(("", value)), last) => {
+                let earlier = last.and_then(|(_, text)| {
+                    text.rfind(' ').map(|at| text.split_off(at).trim().to_owned())
+                });
+                let stat = earlier.or_else(|| name.pop().map(|word| word.text));
+                pairs.push((
+                    stat.ok_or_else(|| slip("A stat's name is missing before `=`"))?,
+                    value.to_owned(),
+                ));
+            }
+            (Some((stat, value)), _) => pairs.push((stat.to_owned(), value.to_owned())),
+            (None, Some((_, value))) => {
+                *value = format!("{value} {}", word.text).replace(" ,", ",").trim().to_owned()
+            }
+            (None, None) => name.push(word.clone()),
+        }
+    }
+    pairs.iter_mut().for_each(|(_, value)| *value = value.trim_end_matches(',').to_owned());
+    Ok((name, pairs))
+}
+
+fn row(words: &[Word]) -> Understood<Row> {
+    let (name, mut cells) = pairs(words)?;
+    if name.is_empty() {
+        return Err(slip("The name is missing").help(format!("Type `{ADD}`.")));
+    }
+    cells.retain(|(_, value)| !value.is_empty());
+    cells.insert(0, ("name".to_owned(), join(&name)));
+    Ok(Row { place: join(&name), cells })
+}
+
+/// Reads a combatant as `add` does, such as `Wolf count=3 hp=11`.
+pub fn row_from(line: &str) -> Result<Row, Diagnostic> {
+    row(&super::words::split(line)?)
+}
+
+/// Reads a list of faces or cards, such as `8,5`.
+pub fn faces(text: &str) -> Vec<String> {
+    let separators: &[char] = if text.contains(',') { &[','] } else { &[' ', ';'] };
+    text.split(separators)
+        .map(str::trim)
+        .filter(|face| !face.is_empty())
+        .map(str::to_owned)
+        .collect()
+}
+
+impl Run<'_> {
+    pub fn open(&mut self) -> Done {
+        let rows = self.table.setup.rows.clone();
+        for enlisted in self.enlist(&rows)? {
+            self.bring_in(enlisted)?;
+        }
+        for (owner, faces) in self.table.setup.rolls.clone() {
+            let owner = self.owner(&owner)?;
+            self.dealer.queues.entry(owner).or_default().extend(faces);
+        }
+        if self.table.now.state.creatures().next().is_some() {
+            self.input(Input::Start)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn enlist(&mut self, rows: &[Row]) -> Understood<Vec<Enlisted>> {
+        let table = &mut *self.table;
+        let mut muster = Muster::new(
+            &table.rules,
+            &mut table.lexicon,
+            &table.now.state,
+            self.dealer.spare_generator(),
+        );
+        let enlisted = muster.enlist(rows);
+        table.warnings = muster.diagnostics;
+        table.warnings.iter().find(|it| it.is_error()).cloned().map_or(Ok(enlisted), Err)
+    }
+
+    fn bring_in(&mut self, Enlisted { recruit, notes }: Enlisted) -> Done<Vec<Id>> {
+        let first = self.table.now.state.entities.len();
+        self.input(Input::Add(recruit))?;
+        let now = &mut self.table.now;
+        let joined: Vec<Id> = (first..now.state.entities.len())
+            .filter(|id| now.state.entities[*id].is_present())
+            .collect();
+        let notes: std::sync::Arc<[(String, String)]> = notes.into();
+        now.notes
+            .extend(joined.iter().filter(|_| !notes.is_empty()).map(|id| (*id, notes.clone())));
+        Ok(joined)
+    }
+
+    /// The queue of a creature, a group, a side, the DM, or an order that is drawn.
+    fn owner(&self, typed: &str) -> Understood<usize> {
+        let (table, name) = (&*self.table, key(typed));
+        let entities = table
+            .now
+            .state
+            .entities
+            .iter()
+            .filter(|entity| entity.sort != Sort::Fight && !entity.gone);
+        let text = |index: usize| table.lexicon.text(index);
+        let exact = entities.clone().find(|entity| key(text(entity.name)) == name);
+        let party = || {
+            entities
+                .clone()
+                .find(|it| it.sort == Sort::Side && it.party && encounter::is_party(typed))
+        };
+        match exact.or_else(party) {
+            Some(entity) => Ok(entity.name),
+            None if name == "dm" => Ok(table.now.state.entities[NOBODY].name),
+            None if name == table.rules.order.name
+                && matches!(table.rules.order.next, crate::ir::Next::Drawn) =>
+            {
+                Ok(ORDER_QUEUE)
+            }
+            None => Err(Diagnostic::error(
+                Code::Roll,
+                format!("No combatant, group or side is called `{typed}`, so it has no dice"),
+            )
+            .or_help(did_you_mean(typed, entities.map(|entity| text(entity.name))))),
+        }
+    }
+
+    pub fn queue_dice(&mut self, words: &[Word]) -> Done {
+        let line = join(words);
+        let (owner, list) = line
+            .split_once([':', '='])
+            .ok_or_else(|| slip("The faces are missing").help("Type `dice NAME: 8, 5`."))?;
+        let queue = self.owner(owner.trim())?;
+        self.touched = true;
+        match list.trim() {
+            "none" => drop(self.dealer.queues.remove(&queue)),
+            list => self.dealer.queues.entry(queue).or_default().extend(faces(list)),
+        }
+        Ok(())
+    }
+
+    pub fn add(&mut self, words: &[Word]) -> Done {
+        let (words, count) = match words {
+            [before @ .., at, count] if at.is("at") && !before.is_empty() => (
+                before,
+                Some(
+                    parse_number(&count.text)
+                        .ok_or_else(|| slip(format!("`{}` is not a count", count.text)))?,
+                ),
+            ),
+            _ => (words, None),
+        };
+        let mut row = row(words)?;
+        let rolled = row.cells.extract_if(.., |(stat, _)| key(stat) == "roll");
+        let rolled: Vec<String> = rolled.flat_map(|(_, list)| faces(&list)).collect();
+        for enlisted in self.enlist(&[row])? {
+            let recruit = &enlisted.recruit;
+            if let Some(owner) =
+                recruit.group.or(recruit.names.first().copied()).filter(|_| !rolled.is_empty())
+            {
+                self.dealer.queues.insert(owner, rolled.iter().cloned().collect());
+            }
+            // A count stands in for the roll, so nobody is asked for one.
+            self.dealer.unasked = count.is_some();
+            for who in self.bring_in(enlisted)? {
+                count.map_or(Ok(()), |count| self.put(who, Position::At(count)))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn remove(&mut self, words: &[Word]) -> Done {
+        let mut creatures = self.creatures(words, "remove NAMES")?;
+        // The acting creature goes last, so that the turn does not pass to one who is about to go.
+        creatures.sort_by_key(|who| *who == self.table.now.state.acting());
+        creatures.into_iter().try_for_each(|who| self.input(Input::Remove(who)))
+    }
+
+    pub fn place(&mut self, words: &[Word]) -> Done {
+        let at = words.iter().rposition(|word| word.is_any(&["before", "after", "at"]));
+        let at = at.ok_or_else(|| slip("The place is missing").help(format!("Type `{PLACE}`.")))?;
+        let (mut movers, rest) = (self.creatures(&words[..at], PLACE)?, &words[at + 1..]);
+        let position = if words[at].is("at") {
+            Position::At(
+                parse_number(&join(rest))
+                    .ok_or_else(|| slip(format!("`{}` is not a count", join(rest))))?,
+            )
+        } else {
+            let others = self.creatures(rest, PLACE)?;
+            let other = if words[at].is("before") { others.first() } else { others.last() }
+                .copied()
+                .unwrap_or(NOBODY);
+            if movers.contains(&other) {
+                return Err(slip(format!(
+                    "{} cannot be placed beside itself",
+                    self.finder().name(other)
+                ))
+                .into());
+            }
+            if words[at].is("before") {
+                Position::Before(other as i64)
+            } else {
+                Position::After(other as i64)
+            }
+        };
+        if matches!(position, Position::After(_)) {
+            movers.reverse();
+        }
+        movers.into_iter().try_for_each(|who| self.put(who, position))
+    }
+
+    fn put(&mut self, who: Id, position: Position<i64>) -> Done {
+        if self.table.now.state.wait == Wait::Start {
+            return Err(slip("There is no order until the fight starts")
+                .help("`next` starts it.")
+                .into());
+        }
+        self.input(Input::Place(who, position))
+    }
+
+    pub fn set(&mut self, words: &[Word]) -> Done {
+        let (name, pairs) = pairs(words)?;
+        if pairs.is_empty() {
+            return Err(slip("There is nothing to set").help(format!("Type `{SET}`.")).into());
+        }
+        let of_fight = name.is_empty() || matches!(&name[..], [word] if word.is("fight"));
+        let creatures = if of_fight { vec![self.doer] } else { self.creatures(&name, SET)? };
+        for (stat, text) in &pairs {
+            creatures.iter().try_for_each(|who| self.set_one(*who, stat, text))?;
+        }
+        Ok(())
+    }
+
+    fn set_one(&mut self, who: Id, name: &str, text: &str) -> Done {
+        let rules = self.table.rules.clone();
+        let wrong = |cause: String| slip(format!("`{name}` cannot be set so: {cause}"));
+        let stat = rules.stat_named(name);
+        let who = if stat.is_some_and(|stat| rules.stats[stat].kind == Kind::Counter) {
+            Some(NOBODY)
+        } else {
+            Some(who).filter(|who| *who != NOBODY)
+        };
+        let who = who.ok_or_else(|| slip("A name is missing").help(format!("Type `{SET}`.")))?;
+        if let Some(stat) = stat {
+            let value = match rules.stats[stat].value_type {
+                _ if text.is_empty() || text == "empty" => EMPTY,
+                Type::Creature => {
+                    self.finder().one(&[Word { text: text.to_owned(), quoted: true }])? as i64
+                }
+                value_type => {
+                    match encounter::stat_value(&rules, &mut self.table.lexicon, value_type, text)
+                        .map_err(wrong)?
+                    {
+                        Given::Value(value) => value,
+                        Given::Dice(dice) => {
+                            let dice = self
+                                .table
+                                .lexicon
+                                .dice(dice)
+                                .cloned()
+                                .ok_or_else(|| wrong(text.to_owned()))?;
+                            self.dealer.roll(&self.table.now.state, self.doer, dice)?
+                        }
+                    }
+                }
+            };
+            return self.input(Input::Set { who, stat, value });
+        }
+        if let Some(budget) = rules.budgets.iter().position(|budget| budget.name == key(name)) {
+            let value = rules.parse_value(Type::Number, text).map_err(wrong)?;
+            return self.input(Input::SetBudget { who, budget, value });
+        }
+        let effect = rules.effect_named(name).ok_or_else(|| {
+            let known = rules
+                .stats
+                .iter()
+                .map(|it| it.name.as_str())
+                .chain(rules.budgets.iter().map(|it| it.name.as_str()));
+            slip(format!("These rules have no stat `{name}` to set"))
+                .or_help(did_you_mean(name, known))
+        })?;
+        let old: Vec<i64> = self
+            .table
+            .now
+            .state
+            .effects_on(who)
+            .filter(|it| it.kind == effect)
+            .map(|it| it.id)
+            .collect();
+        old.into_iter().try_for_each(|old| self.input(Input::EndEffect(old)))?;
+        let rule = &rules.effects[effect];
+        let text = match parse_yes_no(text) {
+            Some(false) => return Ok(()),
+            Some(true) if rule.parameters.is_empty() || parse_number(text).is_none() => "",
+            _ => text,
+        };
+        let values =
+            encounter::effect_values(&rules, &mut self.table.lexicon, rule, text).map_err(wrong)?;
+        self.input(Input::Apply {
+            effect,
+            label: 0,
+            bearer: who,
+            source: who,
+            values,
+            terms: Vec::new(),
+        })
+    }
+
+    pub fn declare(&mut self, words: &[Word]) -> Done {
+        let rules = self.table.rules.clone();
+        if rules.declarations.is_empty() {
+            return Err(slip("These rules have nothing to declare").into());
+        }
+        let read = |words: &[Word]| {
+            let words = skip(words, &[":"]);
+            let (plan, number) = match words.split_last() {
+                Some((last, plan)) if parse_number(&last.text).is_some() => {
+                    (plan, parse_number(&last.text))
+                }
+                _ => (words, None),
+            };
+            let mut cause = None;
+            for (index, declaration) in rules.declarations.iter().enumerate() {
+                let stat = &rules.stats[declaration.stat];
+                match rules.parse_value(stat.value_type, &join(plan)) {
+                    Ok(_) if number.is_some() && declaration.numbers.is_empty() => {
+                        cause = Some(format!("A {} takes no number", spoken(&stat.name)))
+                    }
+                    Ok(words) => return Ok((index, words, number)),
+                    Err(_) if plan.is_empty() => {
+                        cause = Some(format!(
+                            "The plan is missing. It is {}",
+                            rules.describe(stat.value_type)
+                        ))
+                    }
+                    Err(why) => cause = cause.or(Some(why)),
+                }
+            }
+            Err(slip(cause.unwrap_or_default()))
+        };
+        for part in
+            words.split(|word| word.is(";")).filter(|part| !part.is_empty() || words.is_empty())
+        {
+            let finder = self.finder();
+            let named = finder.targets(part, &[], &mut |targets, rest| {
+                Ok((
+                    finder.living(targets).into_iter().map(|(id, _)| id).collect::<Vec<_>>(),
+                    read(rest)?,
+                ))
+            });
+            let own = |error| {
+                read(part)
+                    .ok()
+                    .filter(|_| self.doer != NOBODY)
+                    .map(|plan| (vec![self.doer], plan))
+                    .ok_or(error)
+            };
+            let (creatures, (declaration, words, number)) = named.or_else(own)?;
+            creatures.into_iter().try_for_each(|who| {
+                self.input(Input::Declare { who, declaration, words, number })
+            })?;
+        }
+        Ok(())
+    }
+}
