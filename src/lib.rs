@@ -9,6 +9,7 @@ pub mod engine;
 pub mod ir;
 pub mod library;
 pub mod limits;
+pub mod odds;
 pub mod report;
 pub mod scenario;
 pub mod source;

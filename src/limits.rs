@@ -18,6 +18,10 @@ pub const SLOTS: usize = 100_000;
 pub const CHOICES: usize = 62;
 /// Expression nodes and steps in the checked rules, once every define is expanded.
 pub const RULE_NODES: usize = 1_000_000;
+/// In rules that have no rounds, `--rounds` counts so many turns for each combatant.
+pub const TURNS_FOR_A_ROUND: usize = 3;
+/// Where nobody is there to stop it, a round is cut off at so many turns for each combatant.
+pub const TURNS_IN_A_ROUND: usize = 1_000;
 pub const BASE_STEPS: u64 = 200_000;
 pub const STEPS_PER_COMBATANT: u64 = 2_000;
 

@@ -25,6 +25,8 @@ pub enum Verb {
     Order(Order),
     /// Run a fight
     Play(Play),
+    /// Run many fights, under one or more rulesets
+    Sim(Sim),
     /// Roll dice, such as 4d6kh3
     Roll(Roll),
     /// Find the errors in rulesets
@@ -117,6 +119,30 @@ pub enum Whose {
     None,
     Players,
     All,
+}
+
+#[derive(Args)]
+pub struct Sim {
+    /// One or more RULES, and then the file of combatants
+    #[arg(value_names = ["RULES", "ENCOUNTER"], num_args = 2.., required = true)]
+    pub files: Vec<String>,
+    #[command(flatten)]
+    pub settings: Settings,
+    /// Make the run repeatable
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// How many fights to run
+    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u64).range(1..))]
+    pub trials: u64,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// Everyone passes
+    #[arg(long, required = true)]
+    pub idle: bool,
+    /// How many rounds each fight lasts
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    pub rounds: u32,
 }
 
 #[derive(Args)]

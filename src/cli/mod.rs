@@ -9,6 +9,7 @@ mod output;
 mod play;
 mod roll;
 mod screen;
+mod sim;
 
 use arguments::{Cli, Verb};
 use clap::Parser;
@@ -23,6 +24,7 @@ pub fn run() -> ExitCode {
         Verb::Show(show) => catalog::show(out, &show),
         Verb::Order(order) => order::run(out, &order),
         Verb::Play(play) => play::run(out, &play),
+        Verb::Sim(sim) => sim::run(out, &sim),
         Verb::Roll(roll) => roll::run(out, &roll),
         Verb::Check(check) => author::check(out, &check),
         Verb::Test(test) => author::test(out, &test),

@@ -4,12 +4,11 @@ use super::arguments::Order;
 use super::load;
 use super::output::{Finished, Output, Style};
 use crate::engine::{Chance, Wait};
+use crate::limits::TURNS_FOR_A_ROUND;
 use crate::table::{Manner, Table};
 use serde::Serialize;
 use serde_json::json;
 
-/// In rules that have no rounds, a round stands for so many turns for each combatant.
-const TURNS_FOR_A_ROUND: usize = 3;
 const MOST_TURNS: usize = 1_000_000;
 
 #[derive(Serialize)]
