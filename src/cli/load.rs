@@ -68,7 +68,7 @@ pub fn setup(out: &Output, files: &[PathBuf], start: &Start) -> Finished<Setup> 
         rows.extend(store::read_encounter(file).map_err(|error| out.fail(error))?);
     }
     let rolls = start.roll.iter().map(|(owner, list)| (owner.clone(), faces(list))).collect();
-    Ok(Setup { rows, seed: seed(start.seed), rolls })
+    Ok(Setup { rows, seed: seed(start.seed), rolls, last_round: None })
 }
 
 pub fn table(out: &Output, loaded: &Loaded, setup: Setup, manner: Manner) -> Finished<Table> {

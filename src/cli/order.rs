@@ -21,7 +21,8 @@ struct Turn {
 
 pub fn run(out: &Output, order: &Order) -> Finished {
     let loaded = load::rules(out, &order.rules, &order.start.settings)?;
-    let setup = load::setup(out, &order.encounter, &order.start)?;
+    let mut setup = load::setup(out, &order.encounter, &order.start)?;
+    setup.last_round = order.turns.is_none().then_some(order.rounds.unwrap_or(1).into());
     let seed = setup.seed;
     let mut table =
         load::table(out, &loaded, setup, Manner { defaults: true, ..Manner::default() })?;
@@ -62,7 +63,7 @@ fn table_chances(
     most: usize,
 ) -> Finished<Vec<Chance>> {
     let mut chances: Vec<Chance> = table.chances_opened().collect();
-    table.last_round = Some(last_round);
+
     while chances.len() < most
         && table.state().round <= last_round
         && table.state().wait == Wait::Chance

@@ -128,6 +128,8 @@ fn rows(out: &Output, view: &View) -> Vec<String> {
             "&"
         } else if slot.state == "done" {
             "."
+        } else if slot.state == "later" {
+            "-"
         } else {
             " "
         };
@@ -196,7 +198,7 @@ fn draw(out: &Output, row: &Row, name_width: usize, health_width: usize) -> Vec<
     });
     let style = match row.mark {
         ">" => Some(Style::Bold),
-        "." => Some(Style::Dim),
+        "." | "-" => Some(Style::Dim),
         _ => row.combatant.filter(|it| it.party).map(|_| Style::Green),
     };
     lines.map(|line| style.map_or(line.clone(), |style| out.paint(style, &line))).collect()

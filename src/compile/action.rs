@@ -111,6 +111,7 @@ impl<'a> Compiler<'a> {
         let mut action = Action {
             name: item.name.text.clone(),
             description: item.description(),
+            aliases: super::stat::aliases(item),
             role: item.kind,
             kind: self.kind(item.name).unwrap_or_default(),
             tags: Vec::new(),

@@ -52,6 +52,7 @@ pub struct Compiler<'a> {
     /// The defines, tables, questions and flows that are being expanded.
     pub expanding: Vec<&'a Name>,
     pub reached: HashSet<Span>,
+    pub unused: HashSet<Span>,
     /// For each enclosing loop or flow, the jumps that leave it.
     pub exits: Vec<Vec<Address>>,
     /// Calls that wait for a trigger's address, by the place of its moment.
@@ -86,6 +87,7 @@ impl<'a> Compiler<'a> {
             switched_off: HashSet::new(),
             expanding: Vec::new(),
             reached: HashSet::new(),
+            unused: HashSet::new(),
             exits: Vec::new(),
             calls: Vec::new(),
             slot_flows: Vec::new(),
@@ -256,6 +258,7 @@ impl<'a> Compiler<'a> {
             Operation::Jump(to)
             | Operation::Unless(_, to)
             | Operation::NextOf { done: to, .. }
+            | Operation::NextBy { done: to, .. }
             | Operation::NextSlot { done: to, .. }
             | Operation::BeginTurn { skip: to, .. }
             | Operation::EndTurn { skip: to, .. }
@@ -312,14 +315,26 @@ impl<'a> Compiler<'a> {
         self.rules.layers = layers.collect();
         let shown =
             |it: &&&Clause| it.key.word != "description" && !self.switched_off.contains(&it.span);
-        let outline = self.items.iter().map(|item| Outline {
-            kind: item.kind,
-            name: item.name.text.clone(),
-            description: item.description(),
-            span: item.name.span,
-            steps: item.clauses.iter().filter(|it| it.has_steps()).map(|it| it.span).collect(),
-            clauses: item.clauses.iter().filter(shown).map(|clause| clause.span).collect(),
-        });
+        let runs = |item: &&Merged| {
+            item.steps().is_none_or(|steps| !steps.is_empty())
+                && !self.unused.contains(&item.name.span)
+        };
+        let outline =
+            self.items.iter().filter(|item| item.kind != Kind::Flow || runs(item)).map(|item| {
+                Outline {
+                    kind: item.kind,
+                    name: item.name.text.clone(),
+                    description: item.description(),
+                    span: item.name.span,
+                    steps: item
+                        .clauses
+                        .iter()
+                        .filter(|it| it.has_steps())
+                        .map(|it| it.span)
+                        .collect(),
+                    clauses: item.clauses.iter().filter(shown).map(|clause| clause.span).collect(),
+                }
+            });
         self.rules.outline = outline.collect();
     }
 }

@@ -238,11 +238,16 @@ impl Compiler<'_> {
         let is = matches!(comparison, Comparison::Equal | Comparison::Unequal);
         let sense =
             |test: Expression| if comparison == Comparison::Unequal { not(test) } else { test };
-        let word = right.as_name().filter(|name| is && scope.named(&name.text).is_none());
+        let word = right
+            .as_name()
+            .filter(|name| is && (name.text == "empty" || scope.named(&name.text).is_none()));
         if word.is_some_and(|name| name.text == "empty") {
             return self.is_empty(left, scope).map(sense);
         }
         let first = self.settled(left, scope, Type::Unknown)?;
+        if first.value_type == Type::Unknown {
+            return Ok(first.value);
+        }
         if let Some(test) =
             word.map(|name| self.is_kind(&first, name, scope)).transpose()?.flatten()
         {

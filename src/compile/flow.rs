@@ -52,7 +52,7 @@ impl<'a> Compiler<'a> {
         let others = self
             .all(&[Kind::Flow])
             .into_iter()
-            .filter(|flow| self.reached.contains(&flow.name.span));
+            .filter(|flow| !self.unused.contains(&flow.name.span));
         let cause = others
             .flat_map(|flow| &flow.edits)
             .filter(|other| !item.edits.contains(other))
@@ -136,6 +136,26 @@ impl<'a> Compiler<'a> {
         let Round { crowd, of, each, scope } = self.crowd(crowd, scope)?;
         let filter = self.condition(filter, &scope)?;
         self.emit_crowd(crowd, of, each, span, |this| {
+            this.only_if(filter, span, |this| this.steps(body, &scope))
+        });
+        Ok(())
+    }
+
+    pub fn each_by(
+        &mut self,
+        crowd: &Name,
+        filter: Option<&tree::Expression>,
+        key: &tree::Expression,
+        body: &[Step],
+        scope: &Scope,
+    ) -> Checked {
+        let span = crowd.span;
+        let Round { crowd, of, each, mut scope } = self.crowd(crowd, scope)?;
+        let (last, filter) = (scope.reserve(span)?, self.condition(filter, &scope)?);
+        let key = self.expect(key, &scope.steady(), Type::Number)?;
+        self.emit(Operation::Let(each, Expression::NO), span);
+        let head = Operation::NextBy { crowd, of, each, key, last, done: 0 };
+        self.emit_loop(Some(head), false, span, |this| {
             this.only_if(filter, span, |this| this.steps(body, &scope))
         });
         Ok(())
@@ -278,6 +298,7 @@ impl<'a> Compiler<'a> {
                 let who = scope.me("end turn", span)?;
                 if !scope.in_flow {
                     self.emit(Operation::EndChance(who), span);
+                    self.emit(Operation::ReopenTurn(who), span);
                 }
                 self.end_turn(who, scope, span);
             }

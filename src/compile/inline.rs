@@ -174,12 +174,14 @@ impl<'a> Compiler<'a> {
             prompt: vec![Piece::Text(format!("{}?", spoken(&item.name.text)))],
             value_type,
             chooser: Expression::NO,
+            secret: Expression::NO,
             default: None,
             among: (each, Expression::YES),
             answers: Vec::new(),
         };
         self.clauses(item, scope, |this, clause, test| {
             match &clause.form {
+                Form::Mark(_) => ask.secret = test,
                 Form::Prompt(prompt) => ask.prompt = this.template(prompt, scope)?,
                 Form::Value(Value::Main, value) => {
                     ask.default = Some(this.expect(value, scope, value_type)?)
@@ -219,10 +221,10 @@ impl<'a> Compiler<'a> {
     pub fn check_unused(&mut self) {
         let scope = Scope::of_creature().with("actor", local::ACTOR, Type::Creature);
         let scope = scope.with_action().with_effect(local::EFFECT, None).about(local::SELF);
-        for item in self.all(&[Kind::Define, Kind::Table, Kind::Question, Kind::Flow]) {
-            if self.reached.contains(&item.name.span) {
-                continue;
-            }
+        let mut unused = self.all(&[Kind::Define, Kind::Table, Kind::Question, Kind::Flow]);
+        unused.retain(|item| !self.reached.contains(&item.name.span));
+        self.unused.extend(unused.iter().map(|item| item.name.span));
+        for item in unused {
             let (start, reads) = (self.here(), self.reads.len());
             let checked =
                 self.with_parameters(item, scope.clone()).and_then(|scope| match item.kind {

@@ -176,7 +176,8 @@ impl Load<'_> {
                     continue;
                 };
                 pairs.push((&unit.id, &found.id));
-                let message = format!("`{}` cannot be used with `{}`: {reason}", unit.id, found.id);
+                let own = super::merge::layer_at(&self.units, other.span);
+                let message = format!("`{own}` cannot be used with `{}`: {reason}", found.id);
                 let error = Diagnostic::error(Code::Conflict, message).at(other.span);
                 self.failures.push(error.help("Leave one of them out."));
             }

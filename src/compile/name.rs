@@ -124,7 +124,12 @@ impl<'a> Compiler<'a> {
         } else if self.symbol(&name.text, &[Kind::Tag]).is_some() {
             (Expression::Has(me()?, self.mark(name)?), Type::YesNo)
         } else {
-            return Err(self.unknown_value(name, scope, hint));
+            // Where nothing says which list is meant, a word that only one list has is clear enough.
+            let lists = (0..self.rules.word_lists.len()).filter(|_| hint == Type::Unknown);
+            let mut words =
+                lists.filter_map(|list| self.word(name, Type::Words { list, several: false }));
+            let only = words.next().filter(|_| words.next().is_none());
+            return only.ok_or_else(|| self.unknown_value(name, scope, hint));
         };
         Ok(Typed::new(value, value_type))
     }

@@ -2,8 +2,8 @@
 
 use super::compiler::{Checked, Compiler, Item, Read, keep};
 use super::expression::{and, choice};
-use super::scope::Scope;
-use crate::ir::{Expression, Kind, Link, LinkKind, Next, Order, Slot, Type};
+use super::scope::{Scope, Typed};
+use crate::ir::{EMPTY, Expression, Kind, Link, LinkKind, Next, Order, Slot, Type};
 use crate::source::{Code, Diagnostic};
 use crate::syntax::tree::{self, Clause, Form, List, Mark, Value};
 use std::mem::take;
@@ -90,7 +90,12 @@ impl<'a> Compiler<'a> {
 
     fn count(&mut self, slot: &mut Slot, syntax: &tree::Expression, test: Expression) -> Checked {
         let start = self.reads.len();
-        let count = self.expect(syntax, &Scope::of_creature(), Type::Number)?;
+        let mut scope = Scope::of_creature();
+        scope.bind("empty", Typed::new(Expression::Constant(EMPTY), Type::Number));
+        let count = self.expect(syntax, &scope, Type::Number)?;
+        // A roll that was not made gives no count, and not a count of 0.
+        let is_roll = matches!(count, Expression::Cell(..)) && !self.rolls_read(start).is_empty();
+        let count = if is_roll { super::expression::raw(&count).unwrap_or(count) } else { count };
         if !test.is_never() {
             slot.roll = self.rolls_read(start).first().copied();
             slot.count = Some(choice(test, count, slot.count.take().unwrap_or_default()));

@@ -40,6 +40,12 @@ impl<'a> Compiler<'a> {
                 })
             }
             ValueType::Plain(name) => {
+                let holder = self.symbol(&name.text, &[STATS, &[Kind::Option]].concat());
+                if let Some(words @ ValueType::Words { .. }) =
+                    holder.and_then(|it| it.item.value_type())
+                {
+                    return self.value_type(words);
+                }
                 let plain = TYPES.iter().find(|(word, _)| *word == name.text).map(|(_, it)| *it);
                 let effect = || {
                     self.symbol(&name.text, &[Kind::Effect]).map(|it| Type::Effect(Some(it.index)))

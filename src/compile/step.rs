@@ -37,7 +37,10 @@ impl<'a> Compiler<'a> {
                     this.steps(body, &inner.about(local))
                 });
             }
-            StepKind::Each(crowd, filter, body) => {
+            StepKind::Each(crowd, filter, Some(key), body) => {
+                self.each_by(crowd, filter.as_ref(), key, body, scope)?
+            }
+            StepKind::Each(crowd, filter, None, body) => {
                 self.each(crowd, filter.as_ref(), body, scope)?
             }
             StepKind::EachCount(first, last, body) => {

@@ -14,7 +14,8 @@ pub fn read(name: &str, bytes: &[u8]) -> Result<Vec<Row>, Diagnostic> {
         grid::heading_line(&lines)
             .map_or(0, |at| lines[at].cells.iter().filter(|cell| !cell.is_empty()).count())
     };
-    let separator = SEPARATORS.into_iter().rev().max_by_key(width).unwrap_or(b',');
+    let is_used = |separator: &u8| *separator == b',' || head.as_bytes().contains(separator);
+    let separator = SEPARATORS.into_iter().rev().filter(is_used).max_by_key(width).unwrap_or(b',');
     let lines = split(&text, separator);
     if let Some(line) = lines.iter().find(|line| line.runs_on) {
         let error = wrong(

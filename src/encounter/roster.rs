@@ -234,14 +234,14 @@ impl<'a> Muster<'a> {
             }
             read => read?,
         };
-        if stat.usage == Usage::Dormant && given != Given::Value(0) {
+        if stat.usage == Usage::Dormant
+            && given != Given::Value(0)
+            && self.warned.insert(stat.name.clone())
+        {
             let message =
                 format!("{place}: with the options as they are, no rule reads this column");
-            self.warn(
-                &stat.name,
-                message,
-                "`turnwise show` lists the options, and `--set` changes one.".to_owned(),
-            );
+            let help = "`turnwise show` lists the options, and `--set` changes one.";
+            self.diagnostics.push(Diagnostic::warning(Code::UnreadColumn, message).help(help));
         }
         match recruit.stats.iter().find(|(known, _)| *known == index) {
             Some((_, earlier)) if *earlier != given => {

@@ -67,6 +67,7 @@ impl<D: Driver> Machine<'_, D> {
             if new_round || slot.marker == 0 {
                 slot.mark = Mark::Waiting;
             }
+            slot.pinned = false;
             slot.life == Life::Lasting && (slot.marker == 0 || self.state.is_live(slot.marker))
         });
         self.fuel -= slots.len() as i64;
@@ -77,21 +78,27 @@ impl<D: Driver> Machine<'_, D> {
 
     pub(super) fn remake_order(&mut self) -> Result<(), Stop> {
         let mut slots = std::mem::take(&mut self.state.agenda.slots);
-        let markers: Vec<Slot> = slots.iter().filter(|slot| slot.marker != 0).copied().collect();
+        let mut extras: Vec<Slot> = slots.iter().filter(|slot| slot.marker != 0).copied().collect();
         slots.clear();
         let agenda = &mut self.state.agenda;
         (agenda.current, agenda.cursor, agenda.stale, agenda.together) = (None, 0, false, (0, 0));
         for who in 0..self.state.entities.len() {
             if self.state.entities[who].is_present() {
-                self.make_slots(who, &mut slots)?;
+                // The fallen keep a place in case they get up, but take no part in ties.
+                let is_out = self.state.entities[who].out;
+                self.make_slots(who, if is_out { &mut extras } else { &mut slots })?;
             }
         }
         self.make_slots(NOBODY, &mut slots)?;
         self.sort(&mut slots, true)?;
-        for marker in markers {
-            let at =
-                slots.iter().position(|slot| self.compare_counts(slot.count, marker.count).is_ge());
-            slots.insert(at.unwrap_or(slots.len()), marker);
+        for extra in extras {
+            let is_behind = |slot: &Slot| match self.compare_counts(slot.count, extra.count) {
+                Ordering::Equal => extra.marker != 0,
+                ordering => ordering.is_gt(),
+            };
+            let at = slots.iter().position(is_behind).unwrap_or(slots.len());
+            self.burn(at as i64 / 8)?;
+            slots.insert(at, extra);
         }
         self.state.agenda.slots = slots;
         Ok(())
@@ -265,7 +272,7 @@ impl<D: Driver> Machine<'_, D> {
             slot = Slot { together: 0, ..self.state.agenda.slots[old] };
             self.state.agenda.slots[old].retire();
         }
-        self.insert(at, Slot { count, ..slot })?;
+        self.insert(at, Slot { count, pinned: true, ..slot })?;
         self.emit(|_| Event::Moved { who, to: position, added });
         Ok(true)
     }

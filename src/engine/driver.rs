@@ -108,6 +108,8 @@ pub enum Topic {
         secret: bool,
     },
     Rule(Message),
+    /// A rule's question that is for its chooser alone.
+    Secret(Message),
     Next,
     /// Which member takes this side's slot.
     Slot(Id),

@@ -38,6 +38,7 @@ impl<D: Driver> Machine<'_, D> {
         match expression {
             Expression::Constant(value) => Ok(*value),
             Expression::Cell(local::SELF, cell) => Ok(self.state.cell(who, *cell)),
+            Expression::RawCell(local::SELF, cell) => Ok(self.state.raw(who, *cell)),
             _ => self.evaluate_branch(expression, &mut Locals::of(who)),
         }
     }
@@ -246,9 +247,10 @@ impl<D: Driver> Machine<'_, D> {
                 return Ok(only);
             }
         }
+        let topic = if self.holds(&ask.secret, locals)? { Topic::Secret } else { Topic::Rule };
         let question = Question {
             chooser: self.evaluate(&ask.chooser, locals)? as Id,
-            topic: Topic::Rule(self.message(&ask.prompt, locals)?),
+            topic: topic(self.message(&ask.prompt, locals)?),
             value_type: ask.value_type,
             choices: values.into_iter().map(Choice::of).collect(),
             default: Choice::of(default),

@@ -116,6 +116,8 @@ pub struct Rolled {
     pub modifiers: Vec<Modifier>,
     pub total: i64,
     pub called: bool,
+    /// Whether another member threw the dice.
+    pub shares: bool,
     pub secret: bool,
     /// False for a roll that only breaks a tie.
     pub kept: bool,

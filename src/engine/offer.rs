@@ -174,7 +174,8 @@ impl<D: Driver> Machine<'_, D> {
         for at in 0..self.state.offers.len() {
             let offer = self.state.offers[at];
             if offer.asked == level && !cancelled {
-                let actions = self.takeable(offer)?.into_iter();
+                // Any other action that fits can be typed as a command.
+                let actions = self.takeable(offer)?.into_iter().take(1);
                 choices.extend(
                     actions.map(|action| Choice { value: offer.who as i64, action: Some(action) }),
                 );

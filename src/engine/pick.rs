@@ -216,15 +216,18 @@ impl<D: Driver> Machine<'_, D> {
         Ok(Pick::Slot(candidates[chosen]))
     }
 
-    /// The order stands, unless the DM names someone else who may go now.
+    /// The first who may go does, unless the DM names another.
     fn pick_freely(&mut self, among: &Expression, filter: &mut Filter) -> Result<Pick, Stop> {
         let first = self.first_waiting(filter)?;
-        if !matches!(first, Pick::Slot(_))
-            || self.state.named.is_none() && self.rules.order.answers.is_empty()
-        {
+        let Pick::Slot(at) = first else { return Ok(first) };
+        let is_unasked = self.state.named.is_none() && self.rules.order.answers.is_empty();
+        if is_unasked && self.value_for_slot(among, &self.state.agenda.slots[at].clone())? != 0 {
             return Ok(first);
         }
-        let candidates = self.candidates(among, filter)?;
+        let mut candidates = self.candidates(among, filter)?;
+        if candidates.is_empty() {
+            candidates = self.candidates(&Expression::YES, filter)?;
+        }
         let owners: Vec<Id> =
             candidates.iter().map(|at| self.state.agenda.slots[*at].owner).collect();
         let tactic = if self.state.named.is_none() {
@@ -235,7 +238,7 @@ impl<D: Driver> Machine<'_, D> {
         let chosen = self
             .named_among(&owners)
             .or_else(|| owners.iter().position(|owner| Some(*owner) == tactic));
-        Ok(chosen.map_or(first, |chosen| Pick::Slot(candidates[chosen])))
+        Ok(candidates.get(chosen.unwrap_or(0)).map_or(first, |at| Pick::Slot(*at)))
     }
 
     fn candidates(&mut self, among: &Expression, filter: &mut Filter) -> Result<Vec<usize>, Stop> {
@@ -301,14 +304,20 @@ impl<D: Driver> Machine<'_, D> {
 
     /// Sorts the waiting slots by their counts as they now are, in the places that they hold.
     pub(super) fn sort_waiting(&mut self) -> Result<(), Stop> {
+        // A simultaneous group that has begun stays together.
+        let begun = Some(self.state.agenda.together.0).filter(|group| *group != 0);
+        let moves = |slot: &Slot| slot.is_waiting() && !slot.pinned && Some(slot.together) != begun;
         let mut waiting: Vec<Slot> =
-            self.state.agenda.slots.iter().filter(|slot| slot.is_waiting()).copied().collect();
+            self.state.agenda.slots.iter().copied().filter(moves).collect();
+        if self.rules.order.ties.iter().all(|link| link.is_steady()) {
+            waiting.sort_by_key(|slot| (slot.maker, slot.rule, slot.copy));
+        }
         for slot in &mut waiting {
             (slot.count, slot.together) =
                 (self.count_of(&self.rules.slots[slot.rule as usize], slot)?, 0);
         }
         self.sort(&mut waiting, false)?;
-        let places = self.state.agenda.slots.iter_mut().filter(|slot| slot.is_waiting());
+        let places = self.state.agenda.slots.iter_mut().filter(|slot| moves(slot));
         places.zip(waiting).for_each(|(place, slot)| *place = slot);
         Ok(())
     }

@@ -4,7 +4,7 @@ use super::Machine;
 use super::driver::Driver;
 use super::refusal::Stop;
 use super::state::{EffectId, Id, Life, Locals, Mark, NOBODY, Slot, Sort, Turn, effect_index};
-use crate::ir::{Crowd, EMPTY, EffectTrait, Fact, Fold, Query, Trait, moment};
+use crate::ir::{Crowd, EMPTY, EffectTrait, Expression, Fact, Fold, Local, Query, Trait, moment};
 
 impl<D: Driver> Machine<'_, D> {
     pub(super) fn current_slot(&self) -> Option<&Slot> {
@@ -143,6 +143,29 @@ impl<D: Driver> Machine<'_, D> {
             }
             _ => (after as Id + 1..entities.len()).find(fits).map(|id| id as i64),
         }
+    }
+
+    /// The key and identity of whoever follows `each` when a crowd is sorted by a key.
+    pub(super) fn next_by(
+        &mut self,
+        crowd: Crowd,
+        of: Id,
+        each: Local,
+        key: &Expression,
+        last: i64,
+        locals: &mut Locals,
+    ) -> Result<Option<(i64, i64)>, Stop> {
+        let reached = (locals[each] != 0).then_some((last, locals[each]));
+        let (mut one, mut next) = (0, None);
+        while let Some(found) = self.next_of(crowd, of, one) {
+            self.burn(1)?;
+            (one, locals[each]) = (found, found);
+            let place = Some((self.evaluate(key, locals)?, found));
+            if place > reached && (next.is_none() || place < next) {
+                next = place;
+            }
+        }
+        Ok(next)
     }
 
     pub(super) fn query(&mut self, query: &Query, locals: &mut Locals) -> Result<i64, Stop> {

@@ -34,6 +34,8 @@ struct Thrown {
     suit: i64,
     edge: i64,
     called: bool,
+    shares: bool,
+
     cards: Vec<(usize, usize, bool)>,
 }
 
@@ -133,7 +135,8 @@ impl<'a, D: Driver> Machine<'a, D> {
             if self.holds_for(&roll.only, who)? {
                 self.roll_for(who, index, joining, &mut bonuses)?;
             } else {
-                *self.state.cell_mut(who, roll.roller) = 0;
+                *self.state.cell_mut(who, roll.roller) =
+                    self.roller(who, roll, &mut Locals::of(who))? as i64;
                 let cells = roll.fields.iter().map(|(_, cell)| *cell).chain([roll.total]);
                 cells.for_each(|cell| *self.state.cell_mut(who, cell) = EMPTY);
             }
@@ -164,7 +167,11 @@ impl<'a, D: Driver> Machine<'a, D> {
             for (_, cell) in &roll.fields {
                 *self.state.cell_mut(who, *cell) = self.state.raw(roller, *cell);
             }
-            Thrown { natural: self.state.cell(roller, roll.total), ..Thrown::default() }
+            Thrown {
+                natural: self.state.cell(roller, roll.total),
+                shares: true,
+                ..Thrown::default()
+            }
         } else {
             let thrown =
                 self.throw_and_redo(Call { roller, roll: index, bonus, edge: 0 }, locals)?;
@@ -448,7 +455,7 @@ impl<'a, D: Driver> Machine<'a, D> {
         rolled.secret = self.holds(&roll.secret, locals)?;
         (rolled.natural, rolled.called, rolled.cards) =
             (thrown.natural, thrown.called, thrown.cards);
-        rolled.faces = self.faces[first..].to_vec();
+        (rolled.faces, rolled.shares) = (self.faces[first..].to_vec(), thrown.shares);
         self.emit(|_| Event::Rolled(rolled.into()));
         Ok(())
     }

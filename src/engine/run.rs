@@ -179,6 +179,12 @@ impl<D: Driver> Machine<'_, D> {
                 locals[*each] = next.unwrap_or(0);
                 return Ok(Flow::next_or(next.is_some(), *done));
             }
+            Operation::NextBy { crowd, of, each, key, last, done } => {
+                let next =
+                    self.next_by(*crowd, locals.who(*of), *each, key, locals[*last], locals)?;
+                (locals[*last], locals[*each]) = next.unwrap_or_default();
+                return Ok(Flow::next_or(next.is_some(), *done));
+            }
             Operation::Say(text) if D::EVENTS => {
                 let message = self.message(text, locals)?;
                 self.emit(|_| Event::Said(message));
@@ -205,6 +211,7 @@ impl<D: Driver> Machine<'_, D> {
             Operation::CloseFight => self.close_fight(),
             Operation::SuspendTurn(who) => self.suspend_turn(locals.who(*who)),
             Operation::ResumeTurn(who) => _ = self.resume_turn(locals.who(*who)),
+            Operation::ReopenTurn(who) => self.reopen_turn(locals.who(*who)),
             Operation::EndChance(who) => self.end_chance(locals.who(*who)),
             Operation::SetCount(count) => self.state.count = count.map(|count| locals[count]),
             Operation::Declare { declaration, who, filter } => {

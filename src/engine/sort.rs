@@ -23,9 +23,7 @@ impl<D: Driver> Machine<'_, D> {
             if let Some(rank) = order.ranks.get(level) {
                 self.key_by(rank, run)?;
             } else if level == order.ranks.len() {
-                run.iter_mut().for_each(|slot| {
-                    slot.key = if order.lowest_first { slot.count } else { !slot.count }
-                });
+                run.iter_mut().for_each(|slot| slot.key = self.count_key(slot.count));
             } else if level < first_tie {
                 run.iter_mut().for_each(|slot| {
                     slot.key = self.rules.slots[slot.rule as usize].loses_ties.into()
@@ -37,9 +35,8 @@ impl<D: Driver> Machine<'_, D> {
                 else {
                     continue;
                 };
-                let steady =
-                    !link.throws && !matches!(link.kind, LinkKind::Chance | LinkKind::Chosen);
-                if link.first_place_only && start > 0 || !steady && !settling {
+
+                if link.first_place_only && start > 0 || !link.is_steady() && !settling {
                     runs.push((start, end, next));
                     continue;
                 }
@@ -63,7 +60,8 @@ impl<D: Driver> Machine<'_, D> {
 
     #[inline]
     pub(super) fn value_for_slot(&mut self, value: &Expression, slot: &Slot) -> Result<i64, Stop> {
-        if matches!(value, Expression::Constant(_) | Expression::Cell(..)) {
+        if matches!(value, Expression::Constant(_) | Expression::Cell(..) | Expression::RawCell(..))
+        {
             return self.value_for(value, slot.maker);
         }
         let outer = self.regarded.replace(*slot);
@@ -160,7 +158,13 @@ impl<D: Driver> Machine<'_, D> {
     }
 
     pub(super) fn compare_counts(&self, first: i64, second: i64) -> Ordering {
-        if self.rules.order.lowest_first { first.cmp(&second) } else { second.cmp(&first) }
+        self.count_key(first).cmp(&self.count_key(second))
+    }
+
+    /// A slot with no count goes last.
+    #[inline]
+    fn count_key(&self, count: i64) -> i64 {
+        if self.rules.order.lowest_first && count != crate::ir::EMPTY { count } else { !count }
     }
 }
 

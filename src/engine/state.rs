@@ -105,6 +105,8 @@ pub(super) struct Slot {
     pub picked: u32,
     pub mark: Mark,
     pub life: Life,
+    /// It was placed by hand, so a live order leaves it where it is until the next reset.
+    pub pinned: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -93,6 +93,13 @@ impl<D: Driver> Machine<'_, D> {
         resumes
     }
 
+    pub(super) fn reopen_turn(&mut self, who: Id) {
+        let turn = &mut self.state.entities[who].turn;
+        if *turn != Turn::Closed {
+            *turn = Turn::Open;
+        }
+    }
+
     pub(super) fn end_chance(&mut self, who: Id) {
         let entity = &mut self.state.entities[who];
         match self.state.chances.iter_mut().rfind(|chance| chance.who == who) {

@@ -23,6 +23,8 @@ pub enum Standing {
     Done,
     Now,
     Waiting,
+    /// Waiting, but not for the loop that is running.
+    Later,
 }
 
 impl<D: Driver> Machine<'_, D> {
@@ -95,7 +97,13 @@ impl<D: Driver> Machine<'_, D> {
                 {
                     Standing::Done
                 }
-                Mark::Waiting if self.is_foreseen(at, filter)? => Standing::Waiting,
+                Mark::Waiting if self.is_foreseen(at, filter)? => {
+                    if self.is_wanted(at, filter)? {
+                        Standing::Waiting
+                    } else {
+                        Standing::Later
+                    }
+                }
                 _ => continue,
             };
             if standing == Standing::Waiting
@@ -108,11 +116,13 @@ impl<D: Driver> Machine<'_, D> {
             }
         }
         if rules.order.live || !matches!(rules.order.next, Next::Listed) {
-            shown.sort_by_key(
-                |(slot, standing)| {
-                    if *standing == Standing::Waiting { u32::MAX } else { slot.picked }
-                },
-            );
+            shown.sort_by_key(|(slot, standing)| {
+                if matches!(standing, Standing::Waiting | Standing::Later) {
+                    u32::MAX
+                } else {
+                    slot.picked
+                }
+            });
         }
         let places = shown.into_iter().map(|(slot, standing)| Place {
             who: slot.taker,
@@ -144,6 +154,6 @@ impl<D: Driver> Machine<'_, D> {
         {
             return Ok(false);
         }
-        Ok(self.is_wanted(at, filter)? && self.can_be_taken(at, filter)?)
+        self.can_be_taken(at, filter)
     }
 }

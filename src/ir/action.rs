@@ -31,6 +31,7 @@ impl Budget {
 pub struct Action {
     pub name: String,
     pub description: String,
+    pub aliases: Vec<String>,
     pub role: Kind,
     pub kind: usize,
     pub tags: Vec<When<usize>>,

@@ -168,6 +168,8 @@ pub enum Row {
 pub struct Ask {
     pub name: String,
     pub prompt: Template,
+    /// Whether the question and its answer stay out of the log.
+    pub secret: Expression,
     pub value_type: Type,
     pub chooser: Expression,
     pub default: Option<Expression>,

@@ -241,7 +241,8 @@ impl Rules {
     /// An action or command comes before a type or budget of the same name.
     pub fn action_named(&self, name: &str) -> Option<usize> {
         let name = key(name);
-        self.actions.iter().rposition(|action| action.name == name)
+        let exact = self.actions.iter().rposition(|action| action.name == name);
+        exact.or_else(|| self.actions.iter().position(|action| action.aliases.contains(&name)))
     }
 
     pub fn routine_at(&self, address: Address) -> Option<&Routine> {

@@ -46,6 +46,15 @@ pub enum Operation {
         each: Local,
         done: Address,
     },
+    /// The same, from the lowest key up. `last` holds the key that it has reached.
+    NextBy {
+        crowd: Crowd,
+        of: Local,
+        each: Local,
+        key: Expression,
+        last: Local,
+        done: Address,
+    },
     Say(Template),
     Refuse(Template),
 
@@ -63,6 +72,8 @@ pub enum Operation {
         skip: Address,
     },
     SuspendTurn(Local),
+    /// Makes a suspended turn open, so that it can be ended.
+    ReopenTurn(Local),
     ResumeTurn(Local),
     OpenChance {
         who: Local,

@@ -115,6 +115,11 @@ pub enum Next {
 }
 
 impl Link {
+    /// Whether it gives the same result each time, with no dice and no choice.
+    pub fn is_steady(&self) -> bool {
+        !self.throws && !matches!(self.kind, LinkKind::Chance | LinkKind::Chosen)
+    }
+
     /// Whether no tie is left after it.
     pub fn settles(&self) -> bool {
         let compares = matches!(self.kind, LinkKind::Higher(_) | LinkKind::Lower(_));

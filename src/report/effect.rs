@@ -61,6 +61,9 @@ impl Words<'_> {
         for part in parts {
             let rule = &self.rules.effects[part.kind];
             match part.timer {
+                _ if rule.is_duration && !rule.quiet && !rule.listeners.is_empty() => {
+                    ends.push(self.effect_title(part))
+                }
                 Some(timer) => ends.push(self.timer(&timer)),
                 None if rule.is_duration && !rule.quiet && rule.lasts.is_empty() => {
                     ends.push(self.effect_title(part))

@@ -54,13 +54,7 @@ impl Words<'_> {
         let rules = self.rules;
         match event {
             Event::Fired { .. } | Event::Resumed(_) | Event::Suspended(_) => true,
-            Event::Rolled(rolled) => {
-                let shares = rolled.roller != rolled.who
-                    && rolled.faces.is_empty()
-                    && rolled.cards.is_empty()
-                    && !rolled.called;
-                rules.rolls[rolled.roll].quiet || shares
-            }
+            Event::Rolled(rolled) => rules.rolls[rolled.roll].quiet || rolled.shares,
             Event::Tie { .. } => {
                 rules.rolls.iter().any(|roll| roll.makes_order && !roll.secret.is_never())
             }
@@ -227,7 +221,11 @@ impl Words<'_> {
         parts.extend(
             rolled.modifiers.iter().map(|it| format!("{} {}", spoken(&it.name), signed(it.value))),
         );
-        let verb = if rolled.cards.is_empty() { "rolls" } else { "draws" };
+        let verb = match (roll.dice.is_empty(), rolled.cards.is_empty() && !rolled.shares) {
+            (true, true) => "has",
+            (true, false) if !roll.draws.is_empty() => "draws",
+            _ => "rolls",
+        };
         let again = if rolled.kept || !roll.standing { "" } else { " again" };
         let detail =
             if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) };
@@ -283,8 +281,7 @@ impl Words<'_> {
         for (at, value) in aims.first().into_iter().flat_map(|aim| aim.arguments).enumerate() {
             match action.parameters.get(at) {
                 Some(parameter)
-                    if parameter.default.as_ref().and_then(|it| it.constant()) == Some(value)
-                        && value == 0 => {}
+                    if parameter.default.as_ref().and_then(|it| it.constant()) == Some(value) => {}
                 Some(parameter) if parameter.value_type.is_yes_no() => {
                     words.extend((value != 0).then(|| spoken(&parameter.name)))
                 }

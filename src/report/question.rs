@@ -36,6 +36,7 @@ impl Words<'_> {
                 format!("{whisper}{who}'s {roll} is {natural}. Try again?")
             }
             Topic::Rule(message) => self.message(message),
+            Topic::Secret(message) => format!("In secret: {}", self.message(message)),
             Topic::Next => "Who goes next?".to_owned(),
             Topic::Slot(side) => format!("Who acts for {}?", self.name(*side)),
             Topic::Offers(None) => "Take this offer?".to_owned(),
@@ -73,7 +74,8 @@ impl Words<'_> {
             .filter(|it| it.action.is_some())
             .map(|it| self.name(it.value as Id))
             .collect();
-        offered.dedup();
+        let mut seen = std::collections::HashSet::new();
+        offered.retain(|name| seen.insert(*name));
         choice
             .action
             .is_none()

@@ -31,7 +31,8 @@ pub fn explain(rules: &Rules, sources: &Sources) -> Vec<Section> {
     let sections = [
         ("Order", show.order()),
         ("Ties", show.ties()),
-        ("Rolls", show.items(&[Kind::Roll, Kind::Deck, Kind::Table, Kind::Declaration])),
+        ("Rolls", show.items(&[Kind::Declaration, Kind::Roll, Kind::Deck])),
+        ("Tables", show.items(&[Kind::Table])),
         ("The course of a fight", show.items(&[Kind::Flow])),
         ("Budgets", show.items(&[Kind::Budget, Kind::Type, Kind::Restriction])),
         ("Actions", show.items(&[Kind::Action])),
@@ -157,11 +158,14 @@ impl Show<'_> {
     fn item(&self, item: &Outline) -> Entry {
         let mut title = item.name.clone();
         let mut details = Vec::new();
-        for span in &item.clauses {
+        for span in item.clauses.chunk_by(|a, b| a == b).map(|same| &same[0]) {
             let text = quote(self.sources, *span);
             if text.starts_with('(') && span.start <= item.span.end + 1 {
                 title += &text;
-            } else if !item.steps.contains(span) || item.description.is_empty() {
+            } else if !item.steps.contains(span)
+                || item.description.is_empty()
+                || item.kind == Kind::Flow
+            {
                 let lines = self
                     .sources
                     .text(*span)
@@ -181,7 +185,13 @@ impl Show<'_> {
         } else {
             format!("{title}: {}", item.description)
         };
-        Entry { details, ..self.entry(text, item.span) }
+        Entry {
+            details,
+            ..self.entry(
+                text,
+                item.steps.first().filter(|_| item.kind == Kind::Flow).map_or(item.span, |it| *it),
+            )
+        }
     }
 
     fn columns(&self) -> Vec<Entry> {

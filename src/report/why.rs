@@ -26,7 +26,7 @@ pub fn why<'a>(
     if lines.is_empty() {
         lines.push(format!("{name} has no known place in this round's order."));
     }
-    let revealed = own().any(|(_, place)| place.standing != Standing::Waiting);
+    let revealed = own().any(|(_, place)| matches!(place.standing, Standing::Now | Standing::Done));
     let (rolls, later) = history(words, who, events);
     for rolled in rolls.iter().rev() {
         lines.push(match rolled.secret && !revealed {
@@ -61,9 +61,7 @@ fn history<'a>(
     let is_own = |other: Id| [who, entity.group, entity.side].contains(&other);
     let wanted = words.rules.rolls.iter().filter(|roll| roll.makes_order).count();
     let (mut rolls, mut later): (Vec<Rolled>, Vec<String>) = (Vec::new(), Vec::new());
-    let lacks_dice = |it: &Rolled| {
-        it.roller != it.who && it.faces.is_empty() && it.cards.is_empty() && !it.called
-    };
+    let lacks_dice = |it: &Rolled| it.shares;
     for event in events {
         match event {
             Event::Rolled(rolled) if rolled.kept && words.rules.rolls[rolled.roll].makes_order => {
@@ -72,6 +70,7 @@ fn history<'a>(
                     Some(known) if lacks_dice(known) && known.roller == rolled.roller => {
                         (known.faces, known.cards, known.called) =
                             (rolled.faces.clone(), rolled.cards.clone(), rolled.called);
+                        known.shares = rolled.shares;
                     }
                     None if rolled.who == who => rolls.push((**rolled).clone()),
                     _ => {}

@@ -137,23 +137,25 @@ impl<'a> Runner<'a> {
         {
             return Err(nowhere("it has no `expect` or `refused` line, so it checks nothing"));
         }
-        let opened =
-            match self.load(self.rules_for(unit, setting.with.as_deref()), &setting.options) {
-                Ok((rules, sources)) => {
-                    if let Some((unknown, _)) = setting
-                        .options
-                        .iter()
-                        .find(|(name, _)| rules.options.iter().all(|it| it.name != key(name)))
-                    {
-                        return Err(nowhere(&format!("there is no option `{unknown}`")));
-                    }
-                    let setup = Setup { rows: setting.rows, seed: 1, rolls: setting.rolls };
-                    let manner = Manner { defaults: !setting.asks, ..Manner::default() };
-                    Table::open(rules.clone(), sources.clone(), setup, manner)
-                        .map_err(|errors| (errors, (**sources).clone()))
+        let opened = match self
+            .load(self.rules_for(unit, setting.with.as_deref()), &setting.options)
+        {
+            Ok((rules, sources)) => {
+                if let Some((unknown, _)) = setting
+                    .options
+                    .iter()
+                    .find(|(name, _)| rules.options.iter().all(|it| it.name != key(name)))
+                {
+                    return Err(nowhere(&format!("there is no option `{unknown}`")));
                 }
-                Err(failed) => Err(failed.clone()),
-            };
+                let setup =
+                    Setup { rows: setting.rows, seed: 1, rolls: setting.rolls, last_round: None };
+                let manner = Manner { defaults: !setting.asks, ..Manner::default() };
+                Table::open(rules.clone(), sources.clone(), setup, manner)
+                    .map_err(|errors| (errors, (**sources).clone()))
+            }
+            Err(failed) => Err(failed.clone()),
+        };
         let table = match (
             opened,
             lines.first().and_then(|(line, span)| Some((expect::error(line)?, *span))),
@@ -173,7 +175,7 @@ impl<'a> Runner<'a> {
                 return Err(nowhere("the fight cannot start"));
             }
         };
-        if let Some(warning) = table.warnings().first() {
+        if let Some(warning) = table.warnings().iter().find(|it| it.code != Code::UnreadColumn) {
             return Err(nowhere(&warning.to_string()));
         }
         let mut fight =

@@ -43,6 +43,7 @@ codes! {
     Option "option",
     Encounter "encounter",
     Column "column",
+    UnreadColumn "unread-column",
     Command "command",
     Refused "refused",
     Roll "roll",

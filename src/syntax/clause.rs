@@ -24,6 +24,20 @@ impl Body {
         self.clauses.push(Clause { key, form, condition: None, span });
     }
 
+    /// A clause that names several moments is one clause for each.
+    fn push(&mut self, node: &Node, clause: Clause) {
+        let mut further = Vec::new();
+        if let Form::Occasion(first, steps) = &clause.form {
+            let again = |occasion| Clause {
+                form: Form::Occasion(occasion, steps.clone()),
+                ..clause.clone()
+            };
+            further.extend(node.further_moments(first).into_iter().map(again));
+        }
+        self.clauses.push(clause);
+        self.clauses.extend(further);
+    }
+
     fn cover(&mut self, steps: Span) {
         self.steps_span = Some(self.steps_span.map_or(steps, |earlier| earlier.to(steps)));
     }
@@ -74,10 +88,10 @@ impl Reader {
                     body.steps.extend(read);
                     body.cover(rest.span.to(last));
                 }
-                body.clauses.push(Clause { key, form, condition, span });
+                body.push(&node, Clause { key, form, condition, span });
                 return Ok(());
             }
-            body.clauses.push(Clause { key, form, condition, span });
+            body.push(&node, Clause { key, form, condition, span });
             match (rest.strip(','), block) {
                 (Some(more), _) => text = more,
                 (None, Some(block)) if first_line && rest.is_empty() => {

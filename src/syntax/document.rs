@@ -31,8 +31,11 @@ pub fn parse(text: &str, span: Span) -> (Document, Vec<Diagnostic>) {
                     document.unread.extend(words.take(3).map(key));
                 }
             }
-            Entry::Test { name, lines, .. } => document.tests.push(test(*name, lines)),
-            Entry::Comment(_) | Entry::Line(_) => {}
+            Entry::Test { name, lines } => document.tests.push(Test {
+                name: node::unquote(name.text),
+                span: name.span,
+                lines: lines.clone(),
+            }),
         }
     }
     if document.heading.is_none() && reader.errors.is_empty() {
@@ -44,14 +47,6 @@ pub fn parse(text: &str, span: Span) -> (Document, Vec<Diagnostic>) {
         );
     }
     (document, reader.errors)
-}
-
-fn test(name: Text, lines: &[Entry]) -> Test {
-    let lines = lines.iter().filter_map(|line| match line {
-        Entry::Line(line) => Some(line.span),
-        _ => None,
-    });
-    Test { name: node::unquote(name.text), span: name.span, lines: lines.collect() }
 }
 
 impl Reader {

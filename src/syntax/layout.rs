@@ -17,17 +17,9 @@ pub struct Text<'a> {
 }
 
 #[derive(Debug)]
-#[allow(dead_code)]
 pub enum Entry<'a> {
-    Comment(Text<'a>),
     Statement(Statement<'a>),
-    /// A line in a test.
-    Line(Text<'a>),
-    Test {
-        name: Text<'a>,
-        lines: Vec<Entry<'a>>,
-        span: Span,
-    },
+    Test { name: Text<'a>, lines: Vec<Span> },
 }
 
 #[derive(Debug)]
@@ -37,40 +29,78 @@ pub struct Statement<'a> {
     pub span: Span,
 }
 
-pub fn read(text: &str, file: Span) -> Result<Vec<Entry<'_>>, Diagnostic> {
-    super::brackets::check(text, file)?;
+const JOINING_WORDS: [&str; 5] = ["and", "or", "then", "else", "because"];
+
+pub fn read(text: &str, span: Span) -> Result<Vec<Entry<'_>>, Diagnostic> {
+    super::brackets::check(text, span)?;
     let pairs = Grammar::parse(Rule::file, text).map_err(|error| {
         let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
-        Diagnostic::error(Code::Unclosed, "The brackets here do not pair up").at(file.part(at, at))
+        Diagnostic::error(Code::Unclosed, "The brackets here do not pair up").at(span.part(at, at))
     })?;
-    Ok(pairs.flat_map(|pair| entries(pair, file)).collect())
+    Ok(pairs.flat_map(|pair| Text { text, span }.entries(pair)).collect())
 }
 
-fn entries(parent: Pair<'_, Rule>, file: Span) -> Vec<Entry<'_>> {
-    parent.into_inner().filter_map(|pair| entry(pair, file)).collect()
-}
-
-fn entry<'a>(pair: Pair<'a, Rule>, file: Span) -> Option<Entry<'a>> {
-    let text_of = |pair: &Pair<'a, Rule>| Text {
-        text: pair.as_str(),
-        span: file.part(pair.as_span().start(), pair.as_span().end()),
-    };
-    let whole = text_of(&pair);
-    let child = |rule: Rule| pair.clone().into_inner().find(|child| child.as_rule() == rule);
-    Some(match pair.as_rule() {
-        Rule::comment => Entry::Comment(whole),
-        Rule::test_line => Entry::Line(whole),
-        Rule::test => {
-            let name = text_of(&child(Rule::test_name)?);
-            Entry::Test { name, span: whole.span, lines: entries(pair, file) }
+/// These take the whole file as `self`.
+impl<'a> Text<'a> {
+    fn entries(self, parent: Pair<'a, Rule>) -> Vec<Entry<'a>> {
+        let mut entries: Vec<Entry> = Vec::new();
+        for entry in parent.into_inner().filter_map(|pair| self.entry(pair)) {
+            match (entries.last_mut(), entry) {
+                (Some(Entry::Statement(first)), Entry::Statement(next))
+                    if self.runs_on(first, &next) =>
+                {
+                    let head = self.between(first.head.span.start, next.head.span.end);
+                    *first = Statement { head, block: next.block, span: first.span.to(next.span) };
+                }
+                (_, entry) => entries.push(entry),
+            }
         }
-        Rule::statement => Entry::Statement(Statement {
-            head: child(Rule::head).map_or(whole.up_to(0), |head| text_of(&head)),
-            block: child(Rule::block).map(|block| entries(block, file)),
-            span: whole.span,
-        }),
-        _ => return None,
-    })
+        entries
+    }
+
+    /// A statement runs on when its line ends, or the next starts, with something that joins.
+    fn runs_on(self, first: &Statement, next: &Statement) -> bool {
+        let is_joining = |word: &str| JOINING_WORDS.iter().any(|it| it.eq_ignore_ascii_case(word));
+        let last_word = first.head.text.rsplit([' ', '\t', ')']).next().unwrap_or_default();
+        let joins = first.head.text.ends_with([',', ':', '=', '+', '-', '*', '/'])
+            || is_joining(last_word)
+            || next.head.text.starts_with(['"', '+'])
+            || is_joining(next.head.first_word().text);
+        let gap = || self.between(first.span.end, next.span.start).text.trim_start();
+        joins && first.block.is_none() && !next.head.is_empty() && !gap().starts_with(';')
+    }
+
+    fn between(self, start: u32, end: u32) -> Self {
+        let offset = |at: u32| (at - self.span.start) as usize;
+        Self {
+            text: self.text.get(offset(start)..offset(end)).unwrap_or_default(),
+            span: Span { start, end },
+        }
+    }
+
+    fn of(self, pair: &Pair<'a, Rule>) -> Self {
+        let (text, start) = (pair.as_str().trim_end(), pair.as_span().start());
+        Self { text, span: self.span.part(start, start + text.len()) }
+    }
+
+    fn entry(self, pair: Pair<'a, Rule>) -> Option<Entry<'a>> {
+        let (whole, rule, mut parts) =
+            (self.of(&pair), pair.as_rule(), pair.into_inner().peekable());
+        match rule {
+            Rule::test => {
+                let name = self.of(&parts.next()?);
+                let lines = parts.filter(|part| part.as_rule() == Rule::test_line);
+                Some(Entry::Test { name, lines: lines.map(|line| self.of(&line).span).collect() })
+            }
+            Rule::statement => {
+                let head = parts.next_if(|part| part.as_rule() == Rule::head);
+                let head = head.map_or(whole.up_to(0), |head| self.of(&head));
+                let block = parts.next().map(|block| self.entries(block));
+                Some(Entry::Statement(Statement { head, block, span: whole.span }))
+            }
+            _ => None,
+        }
+    }
 }
 
 pub fn statements<'a, 'b>(entries: &'b [Entry<'a>]) -> impl Iterator<Item = &'b Statement<'a>> {

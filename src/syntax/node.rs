@@ -172,7 +172,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn names(&self) -> Vec<Name> {
-        let lists = self.all(Rule::names);
+        let lists = self.all(Rule::names).chain(self.all(Rule::any_of));
         lists.flat_map(|list| list.all(Rule::name)).map(|name| name.as_name()).collect()
     }
 

@@ -1,7 +1,9 @@
 //! Builds the phrases that say when something happens and how long it lasts.
 
 use super::node::{Node, Parsed, Rule};
-use super::tree::{Expression, ExpressionKind, Lasting, Moment, Occasion, Period, Whose};
+use super::tree::{Expression, ExpressionKind, Lasting, Moment, Name, Occasion, Period, Whose};
+
+use crate::source::{Code, Diagnostic};
 
 impl Node<'_> {
     /// Builds an `occasion` or an `until`.
@@ -22,6 +24,24 @@ impl Node<'_> {
         Ok(Occasion { moment, whose, next: part.has(Rule::next_), span: self.span() })
     }
 
+    /// The moments after the first in `when self gains a, b`.
+    pub fn further_moments(&self, first: &Occasion) -> Vec<Occasion> {
+        let occasion = self.find(Rule::occasion).unwrap_or_else(|| self.clone());
+        let names = occasion.find(Rule::happening).map(|it| it.names()).unwrap_or_default();
+        let like: fn(Name) -> Moment = match first.moment {
+            Moment::Gains(_) => Moment::Gains,
+            Moment::Loses(_) => Moment::Loses,
+            Moment::Rolls(_) => Moment::Rolls,
+            Moment::Changes(_) => Moment::Changes,
+            _ => Moment::Declared,
+        };
+        names
+            .into_iter()
+            .skip(1)
+            .map(|name| Occasion { span: name.span, moment: like(name), ..first.clone() })
+            .collect()
+    }
+
     pub fn period(&self) -> Parsed<Period> {
         self.which(&[
             (Rule::fight_, Period::Fight),
@@ -33,7 +53,7 @@ impl Node<'_> {
     }
 
     fn as_happening(&self) -> Parsed<Moment> {
-        let name = self.name().unwrap_or_default();
+        let name = self.names().into_iter().next().unwrap_or_default();
         self.which(&[
             (Rule::gains_, Moment::Gains(name.clone())),
             (Rule::loses_, Moment::Loses(name.clone())),
@@ -68,6 +88,13 @@ impl Node<'_> {
     fn as_lasting(&self) -> Parsed<Lasting> {
         if let Some(until) = self.find(Rule::until) {
             let occasion = if until.has(Rule::this_) { None } else { Some(until.as_occasion()?) };
+            if let Some(extra) =
+                occasion.iter().flat_map(|first| until.further_moments(first)).next()
+            {
+                let error = Diagnostic::error(Code::Phrase, "Each `until` waits for one moment")
+                    .at(extra.span);
+                return Err(error.help("Write another `until` for this one."));
+            }
             return Ok(Lasting::Until(occasion, until.expression_in(Rule::how_often)?));
         }
         if let Some(named) = self.find(Rule::named) {

@@ -82,7 +82,11 @@ pub const CLAUSES: &[Phrase] = &[
     clause(Rule::occasion, "before enemy takes noisy action", TIMED),
     clause(Rule::occasion, "after self takes noisy action", TIMED),
     clause(Rule::modifier, "modifier luck: +2 if lucky", &[Stat, Roll]),
-    clause(Rule::also_called, "also called pace, \"base speed\"", &[Stat, Declaration, Effect]),
+    clause(
+        Rule::also_called,
+        "also called pace, \"base speed\"",
+        &[Stat, Declaration, Effect, Action, Command],
+    ),
     clause(Rule::by, "by speed", &[Table, Order]),
     clause(Rule::ranks, "ranks 2 to 10, J, Q, K, A", &[Deck]),
     clause(Rule::suits, "suits C, D, H, S", &[Deck]),
@@ -96,7 +100,7 @@ pub const CLAUSES: &[Phrase] = &[
     clause(Rule::edge, "disadvantage gloom if gloomy", &[Roll]),
     clause(Rule::redo, "redo while quickness.natural <= 5", &[Roll]),
     clause(Rule::may_redo, "may redo 2 times", &[Roll]),
-    clause(Rule::secret, "secret if party", &[Roll]),
+    clause(Rule::secret, "secret if party", &[Roll, Question]),
     clause(Rule::only, "only if lucky", &[Roll, Slot, Declaration, Budget]),
     clause(Rule::count, "count quickness - 10", &[Slot]),
     clause(Rule::copies, "copies 2", &[Slot, Deck]),
@@ -186,7 +190,11 @@ pub const EDITS: &[&str] = &["change", "replace", "remove"];
 
 pub fn find(phrases: &'static [Phrase], text: Text) -> Option<&'static Phrase> {
     let word = text.first_word().text;
-    phrases.iter().find(|phrase| phrase.word().eq_ignore_ascii_case(word))
+    let opens = |example: &str| {
+        let ends = example.as_bytes().get(word.len()).is_none_or(|next| *next == b' ');
+        ends && example.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word))
+    };
+    phrases.iter().find(|phrase| opens(phrase.example))
 }
 
 /// The first word of every phrase.

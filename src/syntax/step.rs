@@ -3,7 +3,9 @@
 use super::layout::{self, Entry, Text};
 use super::node::{self, Node, Parsed, Rule};
 use super::phrase::{self, Setting};
-use super::tree::{BudgetChange, Expression, Paid, Plain, Position, Repeat, Step, StepKind};
+use super::tree::{
+    BudgetChange, Expression, ExpressionKind, Paid, Plain, Position, Repeat, Step, StepKind,
+};
 use crate::limits;
 use crate::source::{Code, Diagnostic};
 
@@ -66,9 +68,12 @@ impl Reader {
                 let last = node.expressions()?.into_iter().nth(1);
                 StepKind::EachCount(node.expression()?, last, body()?)
             }
-            Rule::each_step => {
-                StepKind::Each(node.name()?, node.expression_in(Rule::filter)?, body()?)
-            }
+            Rule::each_step => StepKind::Each(
+                node.name()?,
+                node.expression_in(Rule::filter)?,
+                sorted(&node)?,
+                body()?,
+            ),
             Rule::repeat_step => StepKind::Repeat(repeat(&node)?, body()?),
             _ => {
                 let (test, rest) = condition(rest, phrase.example)?;
@@ -131,6 +136,17 @@ fn attach_else(node: &Node, body: Vec<Step>, steps: &mut [Step]) -> Parsed<()> {
         last = otherwise.last_mut();
     }
     Err(too_deep(node.source()))
+}
+
+fn sorted(node: &Node) -> Parsed<Option<Expression>> {
+    let Some(sorted) = node.find(Rule::sorted) else { return Ok(None) };
+    let key = sorted.get(Rule::by)?.expression()?;
+    let lowest = sorted.find(Rule::direction).is_some_and(|it| it.has(Rule::lowest_));
+    Ok(Some(if lowest {
+        key
+    } else {
+        Expression::new(ExpressionKind::Negative(key), sorted.span())
+    }))
 }
 
 fn repeat(node: &Node) -> Parsed<Repeat> {

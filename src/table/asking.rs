@@ -105,6 +105,13 @@ impl Table {
             }
             _ => None,
         };
+        let in_full = |it: &Choice| {
+            Some(key(&format!(
+                "{} {}",
+                self.words().name(it.value as Id),
+                self.words().action(it.action?)
+            )))
+        };
         let by_creature = || {
             let found = self
                 .finder()
@@ -121,6 +128,7 @@ impl Table {
         };
         (names().find(|(choice, _)| *choice == name).map(|(_, choice)| choice))
             .or(by_word)
+            .or_else(|| takers.iter().copied().find(|it| in_full(it) == Some(name.clone())))
             .or_else(|| {
                 only(
                     names()

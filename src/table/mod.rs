@@ -36,6 +36,9 @@ pub struct Setup {
     pub seed: u64,
     /// Faces or cards to queue, each list with its owner's name.
     pub rolls: Vec<(String, Vec<String>)>,
+    /// If set, nothing that goes wrong after this round is an error, since nobody will look.
+    #[serde(skip)]
+    pub last_round: Option<i64>,
 }
 
 /// How the table answers what the rules ask. It may change from one command to the next.
@@ -62,8 +65,6 @@ pub struct Table {
     pub manner: Manner,
     /// Whether the news shows each rule as it fires.
     pub trace: bool,
-    /// If set, nothing that goes wrong after this round is an error, since nobody will look.
-    pub last_round: Option<i64>,
     lexicon: Lexicon,
     directory: Directory,
     now: Snapshot,
@@ -108,7 +109,6 @@ impl Table {
             setup,
             manner,
             trace: false,
-            last_round: None,
             lexicon,
             directory,
             now,

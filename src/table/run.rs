@@ -7,8 +7,9 @@ use super::history::{Command, Entry};
 use super::words::{self, Understood, Word, finished, join, slip, strip};
 use super::{Failed, Ran, Table, help};
 use crate::engine::{Halt, Id, Input, Machine, NOBODY, OfferMode, OfferScope, Stop, Wait};
+use crate::ir::Owner;
 use crate::limits;
-use crate::source::{Diagnostic, did_you_mean};
+use crate::source::{Diagnostic, did_you_mean, key};
 
 /// Why a command stopped short.
 pub enum Short {
@@ -51,7 +52,7 @@ impl Table {
         self.now.queues = std::mem::take(&mut dealer.queues);
         let touched = touched || !dealer.thrown.is_empty() || dealer.trouble.is_some();
         let words = self.words();
-        let done = if self.last_round.is_some_and(|last| self.now.state.round > last) {
+        let done = if self.setup.last_round.is_some_and(|last| self.now.state.round > last) {
             Ok(())
         } else {
             done
@@ -204,6 +205,9 @@ impl Run<'_> {
                 self.next_group()
             }
             _ => {
+                if let Some(holder) = self.holder(&key(&join(words))) {
+                    return self.input(Input::Next(Some(holder)));
+                }
                 let state = &self.table.now.state;
                 // Of a group, the first that the open question offers or that has yet to act.
                 let offered = |id: &Id| {
@@ -219,6 +223,20 @@ impl Run<'_> {
                 self.input(Input::Next(Some(who)))
             }
         }
+    }
+
+    /// The side that holds slots under this name, or nobody if it is a slot that nobody holds.
+    fn holder(&self, name: &str) -> Option<Id> {
+        let (rules, words) = (&self.table.rules, self.table.words());
+        let held_by = |owner: Owner| {
+            rules.slots.iter().filter(move |slot| slot.held.iter().any(|it| it.value == owner))
+        };
+        let ownerless = held_by(Owner::Nobody).any(|slot| {
+            slot.name == name || slot.label.as_deref().map(key).as_deref() == Some(name)
+        });
+        let mut sides =
+            words.state.sides().iter().copied().filter(|_| held_by(Owner::Side).next().is_some());
+        ownerless.then_some(NOBODY).or_else(|| sides.find(|side| key(words.name(*side)) == name))
     }
 
     fn next_group(&mut self) -> Done {

@@ -17,7 +17,7 @@ pub struct View {
     pub combatants: Vec<Combatant>,
     pub counters: Map<String, Value>,
     pub question: Option<Asked>,
-    /// The same sequence as `order`, with more about each slot.
+    /// More about each slot, with those that come up only later.
     pub slots: Vec<SlotView>,
     /// The index in `combatants` of whoever is acting.
     pub actor: Option<usize>,
@@ -32,7 +32,7 @@ pub struct SlotView {
     pub combatant: Option<usize>,
     pub count: Option<i64>,
     pub together: Option<u32>,
-    /// `done`, `now` or `waiting`.
+    /// `done`, `now`, `waiting`, or `later` for one that this phase of the round passes over.
     pub state: &'static str,
 }
 
@@ -117,6 +117,7 @@ impl Table {
                     Standing::Done => "done",
                     Standing::Now => "now",
                     Standing::Waiting => "waiting",
+                    Standing::Later => "later",
                 },
             })
             .collect();
@@ -124,7 +125,11 @@ impl Table {
             round: state.round,
             count: state.chance().and_then(|chance| chance.count),
             acting: state.chance().map(|chance| words.slot_name(chance.who, chance.slot)),
-            order: slots.iter().map(|slot| slot.name.clone()).collect(),
+            order: slots
+                .iter()
+                .filter(|slot| slot.state != "later")
+                .map(|slot| slot.name.clone())
+                .collect(),
             combatants,
             counters,
             question: self.question(),
