@@ -25,6 +25,8 @@ pub enum Verb {
     Order(Order),
     /// Run a fight
     Play(Play),
+    /// Go on with a saved fight
+    Resume(Resume),
     /// Run many fights, under one or more rulesets
     Sim(Sim),
     /// Roll dice, such as 4d6kh3
@@ -50,6 +52,9 @@ pub struct Start {
     /// Make the run repeatable
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
+    /// Fill in stats by name from this file. May be given several times
+    #[arg(long, value_name = "FILE")]
+    pub bestiary: Vec<PathBuf>,
     /// Queue die faces or cards for a combatant, a group or a side
     #[arg(long, value_name = "NAME=FACES", value_parser = pair)]
     pub roll: Vec<(String, String)>,
@@ -99,6 +104,20 @@ pub struct Play {
     /// Do not save the fight
     #[arg(long)]
     pub no_save: bool,
+    /// Save to this new file [default: a new file in your data folder]
+    #[arg(long, value_name = "FILE", conflicts_with = "no_save")]
+    pub save: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Resume {
+    /// A saved fight [default: the latest that is unfinished]
+    pub file: Option<PathBuf>,
+    /// List the unfinished fights
+    #[arg(long, conflicts_with = "file")]
+    pub list: bool,
+    #[command(flatten)]
+    pub manner: Manner,
 }
 
 #[derive(Args)]
@@ -131,6 +150,9 @@ pub struct Sim {
     /// Make the run repeatable
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
+    /// Fill in stats by name from this file. May be given several times
+    #[arg(long, value_name = "FILE")]
+    pub bestiary: Vec<PathBuf>,
     /// How many fights to run
     #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u64).range(1..))]
     pub trials: u64,

@@ -64,7 +64,7 @@ pub fn list(out: &Output) -> Finished {
 }
 
 pub fn show(out: &Output, show: &Show) -> Finished {
-    let load::Loaded { rules, sources } = load::rules(out, &show.rules, &show.settings)?;
+    let load::Loaded { rules, sources, .. } = load::rules(out, &show.rules, &show.settings)?;
     if show.source {
         // A usual base is not printed unless it was asked for, so the output can be saved as a file.
         let asked = rules.layers.iter().rev().take(show.rules.split('+').count()).rev();

@@ -2,11 +2,11 @@
 
 use super::arguments::{Settings, Start};
 use super::output::{Finished, Output};
-use crate::compile::{Compiled, compile};
+use crate::compile::Compiled;
 use crate::ir::Rules;
 use crate::source::{Code, Diagnostic, Sources, did_you_mean, key, list, printable};
 use crate::store::{self, Disk};
-use crate::table::{Manner, Setup, Table, faces};
+use crate::table::{Manner, Origin, Setup, Table, faces};
 use std::hash::{BuildHasher, Hasher};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -15,18 +15,32 @@ use std::sync::Arc;
 pub struct Loaded {
     pub rules: Arc<Rules>,
     pub sources: Arc<Sources>,
+    pub origin: Origin,
 }
 
 /// Loads each `RULES`. A setting must name an option in at least one of them.
 pub fn all_rules(out: &Output, wanted: &[String], settings: &Settings) -> Finished<Vec<Loaded>> {
+    let is_data = |name: &&String| {
+        [".csv", ".tsv", ".xlsx", ".ods", ".toml", ".json"]
+            .iter()
+            .any(|it| name.to_lowercase().ends_with(it))
+    };
+    if let Some(name) = wanted.iter().find(is_data) {
+        let error = Diagnostic::error(
+            Code::Command,
+            format!("`{}` stands where the rules should", printable(name)),
+        );
+        return Err(out.fail(error.help("Name the rules first, and then the encounter.")));
+    }
     let disk = Disk::new();
-    let loaded =
-        wanted.iter().map(|wanted| match compile(&printable(wanted), &settings.set, &disk) {
-            Compiled { rules: Some(rules), sources, .. } => {
-                Ok(Loaded { rules: rules.into(), sources: sources.into() })
+    let loaded = wanted.iter().map(|wanted| {
+        match Origin::compile(&store::shown(wanted.as_ref()), &settings.set, &disk) {
+            (Compiled { rules: Some(rules), sources, .. }, origin) => {
+                Ok(Loaded { rules: rules.into(), sources: sources.into(), origin })
             }
-            Compiled { diagnostics, sources, .. } => Err(out.refuse(&diagnostics, &sources)),
-        });
+            (Compiled { diagnostics, sources, .. }, _) => Err(out.refuse(&diagnostics, &sources)),
+        }
+    });
     let loaded = loaded.collect::<Finished<Vec<Loaded>>>()?;
     check_settings(out, settings, loaded.iter().map(|it| &*it.rules))?;
     Ok(loaded)
@@ -68,13 +82,14 @@ pub fn setup(out: &Output, files: &[PathBuf], start: &Start) -> Finished<Setup> 
         rows.extend(store::read_encounter(file).map_err(|error| out.fail(error))?);
     }
     let rolls = start.roll.iter().map(|(owner, list)| (owner.clone(), faces(list))).collect();
-    Ok(Setup { rows, seed: seed(start.seed), rolls, last_round: None })
+    let bestiary = store::read_bestiaries(&start.bestiary).map_err(|error| out.fail(error))?;
+    Ok(Setup { rows, seed: seed(start.seed), rolls, bestiary, ..Setup::default() })
 }
 
 pub fn table(out: &Output, loaded: &Loaded, setup: Setup, manner: Manner) -> Finished<Table> {
     let table = Table::open(loaded.rules.clone(), loaded.sources.clone(), setup, manner);
-    let table = table.map_err(|errors| out.refuse(&errors, &loaded.sources))?;
-    out.report(table.warnings(), &loaded.sources);
+    let mut table = table.map_err(|errors| out.refuse(&errors, &loaded.sources))?;
+    out.report(&table.take_warnings(), &loaded.sources);
     Ok(table)
 }
 

@@ -7,8 +7,10 @@ mod load;
 mod order;
 mod output;
 mod play;
+mod prompt;
 mod roll;
 mod screen;
+mod session;
 mod sim;
 
 use arguments::{Cli, Verb};
@@ -23,7 +25,8 @@ pub fn run() -> ExitCode {
         Verb::List => catalog::list(out),
         Verb::Show(show) => catalog::show(out, &show),
         Verb::Order(order) => order::run(out, &order),
-        Verb::Play(play) => play::run(out, &play),
+        Verb::Play(play) => play::play(out, &play),
+        Verb::Resume(resume) => play::resume(out, &resume),
         Verb::Sim(sim) => sim::run(out, &sim),
         Verb::Roll(roll) => roll::run(out, &roll),
         Verb::Check(check) => author::check(out, &check),

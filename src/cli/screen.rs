@@ -1,7 +1,7 @@
 //! Draws a fight in 80 columns.
 
 use super::output::{Finished, Output, Style, WIDTH, fit, wrap};
-use crate::report::Asked;
+use crate::report::{Asked, Line};
 use crate::source::{Code, Diagnostic, spoken};
 use crate::table::{BudgetView, Combatant, Reply, Table, View};
 use unicode_width::UnicodeWidthStr;
@@ -14,7 +14,12 @@ pub fn error_text(table: &Table, error: &Diagnostic) -> String {
     format!("{error}{}", place.unwrap_or_default())
 }
 
-pub fn show(out: &Output, table: &mut Table, reply: &Result<Reply, Diagnostic>) -> Finished {
+pub fn show(
+    out: &Output,
+    table: &mut Table,
+    reply: &Result<Reply, Diagnostic>,
+    news: &[Line],
+) -> Finished {
     let painted = |style: Style, text: &str| {
         wrap(text, 0).into_iter().map(move |line| out.paint(style, &line))
     };
@@ -32,8 +37,7 @@ pub fn show(out: &Output, table: &mut Table, reply: &Result<Reply, Diagnostic>) 
             lines.extend(wrap(&help.join(" "), 0).into_iter().filter(|line| !line.is_empty()));
         }
         Ok(reply) => {
-            let news = table.news();
-            for line in &news {
+            for line in news {
                 let rule = line
                     .rule
                     .as_ref()

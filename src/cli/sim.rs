@@ -13,6 +13,7 @@ pub fn run(out: &Output, sim: &Sim) -> Finished {
     let Some((encounter, rules)) = sim.files.split_last() else { return Err(Exit::WrongCall) };
     let loaded = load::all_rules(out, rules, &sim.settings)?;
     let rows = store::read_encounter(Path::new(encounter)).map_err(|error| out.fail(error))?;
+    let bestiary = store::read_bestiaries(&sim.bestiary).map_err(|error| out.fail(error))?;
     let idle = Idle { trials: sim.trials, rounds: sim.rounds, seed: load::seed(sim.seed) };
     let threads =
         rayon::ThreadPoolBuilder::new().num_threads(sim.threads.map_or(0, usize::from)).build();
@@ -21,6 +22,8 @@ pub fn run(out: &Output, sim: &Sim) -> Finished {
     })?;
     let (mut results, mut lines) = (Vec::new(), Vec::new());
     for (name, loaded) in rules.iter().zip(&loaded) {
+        let (rows, doubts) = crate::encounter::fill(&loaded.rules, &bestiary, &rows);
+        out.report(&doubts, &loaded.sources);
         let roster = Roster::new(&loaded.rules, &loaded.sources, &rows, idle.seed);
         let roster = roster.map_err(|errors| out.refuse(&errors, &loaded.sources))?;
         out.report(&roster.warnings, &loaded.sources);

@@ -306,9 +306,7 @@ impl<'a> Compiler<'a> {
             }
         }
         let layers = self.units.iter().filter(|unit| unit.named).filter_map(|unit| {
-            let Some(tree::Heading { role, title, .. }) = unit.document.heading.clone() else {
-                return None;
-            };
+            let tree::Heading { role, title, .. } = unit.document.heading.clone()?;
             let (id, about) = (unit.id.clone(), unit.document.about.clone());
             Some(Layer { id, role, title, about, span: unit.document.span })
         });

@@ -20,6 +20,11 @@ pub struct Unit {
 }
 
 impl Unit {
+    /// What `RULES` would call it.
+    pub fn reference(&self) -> String {
+        if self.name.starts_with(library::Shipped::PREFIX) { &self.id } else { &self.name }.clone()
+    }
+
     pub fn role(&self) -> Role {
         self.document.heading.as_ref().map_or(Role::Part, |heading| heading.role)
     }

@@ -24,7 +24,7 @@ pub use load::Unit;
 
 use crate::ir::Rules;
 use crate::library::Loader;
-use crate::source::{Code, Diagnostic, Sources, key};
+use crate::source::{Code, Diagnostic, Sources, key, list};
 use compiler::Compiler;
 use load::Load;
 use merge::Merge;
@@ -64,7 +64,41 @@ pub fn compile(rules: &str, settings: &[(String, String)], loader: &dyn Loader) 
     }
     diagnostics.sort_by_key(|diagnostic| diagnostic.span().start);
     diagnostics.dedup_by(|a, b| a.span() == b.span() && a.code == b.code && a.message == b.message);
+    name_the_misfits(&mut diagnostics, &units, |rule| compile(rule, &[], loader).rules.is_some());
     Compiled { rules, diagnostics, sources, units }
+}
+
+/// Where house rules are sound by themselves, an error comes of the company that they are in, so
+/// its message names them all.
+fn name_the_misfits(errors: &mut [Diagnostic], units: &[Unit], loads: impl Fn(&str) -> bool) {
+    let named: Vec<&Unit> = units.iter().filter(|unit| unit.named).collect();
+    let is_vague = |error: &Diagnostic| {
+        let names = named.iter().filter(|unit| error.message.contains(&format!("`{}`", unit.id)));
+        error.is_error() && error.code != Code::Option && names.count() < 2
+    };
+    let is_alone = |base: &Unit, rule: &Unit| {
+        rule.document.usual_base.as_ref().is_none_or(|it| key(&it.target) == key(&base.id))
+    };
+    let Some((last, earlier)) = named.split_last() else { return };
+    let is_usual = earlier.is_empty()
+        || earlier.windows(2).all(|pair| is_alone(pair[0], pair[1]))
+            && is_alone(earlier[earlier.len() - 1], last);
+    if is_usual
+        || !errors.iter().any(is_vague)
+        || !named.iter().all(|unit| loads(&unit.reference()))
+    {
+        return;
+    }
+    for error in errors.iter_mut().filter(|error| is_vague(error)) {
+        let blamed = merge::layer_at(units, error.span());
+        let others =
+            named.iter().filter(|unit| unit.id != blamed).map(|unit| format!("`{}`", unit.id));
+        error.message =
+            format!("`{blamed}` does not fit {}: {}", list(others, "with"), error.message);
+        error.help = Some(
+            "Each works by itself. Leave one out, or copy it and change this line.".to_owned(),
+        );
+    }
 }
 
 /// Whether an error may be no more than the echo of a line that could not be read.

@@ -1,7 +1,7 @@
 //! Rolls: who throws what, and the parts of the result that other rules read.
 
 use super::compiler::{Checked, Compiler, Item, Read, keep};
-use super::expression::{and, choice, or};
+use super::expression::{and, or};
 use super::merge::layer_at;
 use super::scope::{Scope, Typed};
 use crate::ir::{EMPTY, Expression, Field, Kind, Local, Roll, Type};
@@ -91,11 +91,7 @@ impl<'a> Compiler<'a> {
                 let redo = and(test, self.expect(redo, scope, Type::YesNo)?);
                 roll.redo_while = or(take(&mut roll.redo_while), redo);
             }
-            Form::Value(Value::MayRedo, times) => {
-                let times = self.expect(times, scope, Type::Number)?;
-                roll.may_redo = choice(test, times, take(&mut roll.may_redo));
-            }
-            _ => self.answer(clause, test, scope, Type::YesNo, &mut roll.answers)?,
+            _ => {}
         }
         Ok(())
     }

@@ -12,9 +12,18 @@ pub struct Line {
     pub runs_on: bool,
 }
 
+/// Takes off the apostrophe that keeps a spreadsheet from seeing a formula.
+fn clean(cell: &str) -> String {
+    printable(
+        cell.strip_prefix('\'')
+            .filter(|rest| rest.starts_with(['=', '+', '-', '@']))
+            .unwrap_or(cell),
+    )
+}
+
 impl Line {
     pub fn new<'a>(number: usize, cells: impl Iterator<Item = &'a str>) -> Self {
-        Self { number, cells: cells.map(printable).collect(), runs_on: false }
+        Self { number, cells: cells.map(clean).collect(), runs_on: false }
     }
 
     fn filled(&self) -> usize {

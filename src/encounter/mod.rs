@@ -1,13 +1,19 @@
 //! Combatants, from the files that people keep them in.
 
+mod bestiary;
 mod cell;
 mod column;
 mod delimited;
+mod fill;
 mod grid;
 mod roster;
+mod tables;
+mod workbook;
 
+pub use bestiary::{Beast, read as read_bestiary};
 pub use cell::{effect_values, stat_value};
 pub use column::is_party;
+pub use fill::fill;
 pub use roster::{Enlisted, Muster};
 
 use crate::source::{Code, Diagnostic, key};
@@ -30,7 +36,14 @@ impl Row {
 
 /// Reads an encounter file. `name` is what errors call it.
 pub fn read(name: &str, bytes: &[u8]) -> Result<Vec<Row>, Diagnostic> {
-    delimited::read(name, bytes)
+    let is = |extension: &str| name.to_lowercase().ends_with(extension);
+    match () {
+        () if workbook::is_workbook(bytes) => workbook::read(name, bytes),
+        () if is(".toml") => tables::read(name, bytes),
+        () if is(".json") => Err(wrong(name, "an encounter is CSV, TSV, xlsx, ods or TOML")
+            .help("Give another tool's JSON with `--bestiary`.")),
+        () => delimited::read(name, bytes),
+    }
 }
 
 fn wrong(place: &str, cause: impl std::fmt::Display) -> Diagnostic {

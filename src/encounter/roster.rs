@@ -127,7 +127,7 @@ impl<'a> Muster<'a> {
     }
 
     /// Each side keeps its first spelling, and every word for the players' side is one side.
-    fn side(&mut self, typed: &str) -> usize {
+    pub fn side(&mut self, typed: &str) -> usize {
         let same = |known: &str| key(known) == key(typed) || is_party(known) && is_party(typed);
         self.sides.iter().copied().find(|side| same(self.lexicon.text(*side))).unwrap_or_else(
             || {

@@ -102,11 +102,7 @@ pub struct Question {
 pub enum Topic {
     /// Who goes first, of those still tied at this count.
     Tie(i64),
-    Redo {
-        roll: usize,
-        natural: i64,
-        secret: bool,
-    },
+
     Rule(Message),
     /// A rule's question that is for its chooser alone.
     Secret(Message),
@@ -141,11 +137,6 @@ impl Question {
             choices,
             default: Choice::of(default as i64),
         }
-    }
-
-    pub(super) fn yes_or_no(chooser: Id, topic: Topic, default: i64) -> Self {
-        let choices = vec![Choice::of(1), Choice::of(0)];
-        Self { chooser, topic, value_type: Type::YesNo, choices, default: Choice::of(default) }
     }
 
     /// Whether the fight can rest here and take other commands. Any other question comes in the

@@ -49,8 +49,19 @@ pub enum Input {
         budget: usize,
         value: i64,
     },
+    /// Changes a creature's side, which takes it out of its group.
+    Side {
+        who: Id,
+        name: usize,
+        party: bool,
+    },
     Remove(Id),
     Place(Id, Position<i64>),
+    /// Sets the round and the order: each slot's owner, its count, and whether it has been taken.
+    Arrange {
+        round: i64,
+        order: Vec<(Id, i64, bool)>,
+    },
     Offers(OfferScope, OfferMode),
     End,
 }
@@ -153,6 +164,11 @@ impl<D: Driver> Machine<'_, D> {
                 let direction = if change > 0 { BudgetChange::Grant } else { BudgetChange::Spend };
                 self.change_budget(who, budget, direction, change.saturating_abs())?;
             }
+            &Input::Side { who, name, party } => {
+                let side = self.side(name, party);
+                let entity = &mut self.state.entities[who];
+                (entity.side, entity.party, entity.group) = (side, party, who);
+            }
             Input::Remove(who) => self.remove(*who),
             Input::Place(who, position) => match (self.place(*who, *position, false)?, position) {
                 (false, Position::Before(other) | Position::After(other)) => {
@@ -165,6 +181,7 @@ impl<D: Driver> Machine<'_, D> {
                 self.state.offer_modes.retain(|(old, _)| old != scope && *scope != OfferScope::All);
                 self.state.offer_modes.push((*scope, *mode));
             }
+            Input::Arrange { round, order } => self.arrange(*round, order),
             Input::End => self.end_fight(),
         }
         Ok(())
@@ -223,20 +240,7 @@ impl<D: Driver> Machine<'_, D> {
         self.fuel +=
             recruit.names.len() as i64 * limits::STEPS_PER_COMBATANT as i64 * super::FUEL_PER_STEP;
         let blank = Entity { party: recruit.party, ..Entity::default() };
-        let known = self
-            .state
-            .sides
-            .iter()
-            .copied()
-            .find(|side| self.state.entities[*side].name == recruit.side);
-        let side = known.unwrap_or_else(|| {
-            let id = self.state.entities.len();
-            self.state.sides.push(id);
-            self.state.push_entity(
-                Entity { sort: Sort::Side, name: recruit.side, side: id, group: id, ..blank },
-                self.rules,
-            )
-        });
+        let side = self.side(recruit.side, recruit.party);
         let group = recruit.group.map(|name| {
             let group = self.state.entities.len();
             self.state
@@ -254,6 +258,18 @@ impl<D: Driver> Machine<'_, D> {
             self.equip(who, recruit)?;
         }
         Ok(())
+    }
+
+    fn side(&mut self, name: usize, party: bool) -> Id {
+        let known =
+            self.state.sides.iter().copied().find(|side| self.state.entities[*side].name == name);
+        known.unwrap_or_else(|| {
+            let id = self.state.entities.len();
+            self.state.sides.push(id);
+            let side =
+                Entity { sort: Sort::Side, name, party, side: id, group: id, ..Entity::default() };
+            self.state.push_entity(side, self.rules)
+        })
     }
 
     fn equip(&mut self, who: Id, recruit: &Recruit) -> Result<(), Stop> {

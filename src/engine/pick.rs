@@ -174,6 +174,15 @@ impl<D: Driver> Machine<'_, D> {
             self.place(who, Position::Next, false)?;
             return Ok(Pick::Slot(self.state.agenda.current.map_or(0, |at| at + 1)));
         }
+        if let Some(who) = self
+            .state
+            .named
+            .filter(|it| self.forced && self.just_named && self.state.entities[*it].is_standing())
+        {
+            self.refuse(Refusal::NotNext(who))?;
+            self.place(who, Position::Next, false)?;
+            return Ok(Pick::Slot(self.state.agenda.current.map_or(0, |at| at + 1)));
+        }
         if self.state.agenda.closed {
             return Ok(Pick::None);
         }

@@ -1,7 +1,7 @@
 //! Dice, cards and named rolls.
 
 use super::Machine;
-use super::driver::{Call, Driver, Question, Topic};
+use super::driver::{Call, Driver};
 use super::event::{Event, Modifier, Rolled};
 use super::refusal::{Failure, Stop};
 use super::state::{Id, Locals, State};
@@ -324,18 +324,12 @@ impl<'a, D: Driver> Machine<'a, D> {
     fn throw_and_redo(&mut self, mut call: Call, locals: &mut Locals) -> Result<Thrown, Stop> {
         let (roll, who) = (&self.rules.rolls[call.roll], locals.who(crate::ir::local::SELF));
         call.edge = self.edge(roll, locals)?;
-        let (start, mut redone, mut earlier) = (self.faces.len(), 0, Vec::new());
+        let (start, mut earlier) = (self.faces.len(), Vec::new());
         loop {
             let first = self.faces.len();
             let mut thrown = self.throw_for(call, locals)?;
             self.keep(who, roll, &thrown, call.bonus, first);
-            let again = !thrown.called
-                && (self.holds(&roll.redo_while, locals)? || {
-                    redone += 1;
-                    redone <= self.evaluate(&roll.may_redo, locals)?
-                        && self.wants_redo(call, thrown.natural, locals)?
-                });
-            if !again {
+            if thrown.called || !self.holds(&roll.redo_while, locals)? {
                 thrown.cards.splice(0..0, earlier);
                 return Ok(thrown);
             }
@@ -343,17 +337,6 @@ impl<'a, D: Driver> Machine<'a, D> {
             self.faces[start..].iter_mut().for_each(|face| face.kept = false);
             earlier.extend(thrown.cards.into_iter().map(|(deck, card, _)| (deck, card, false)));
         }
-    }
-
-    fn wants_redo(&mut self, call: Call, natural: i64, locals: &mut Locals) -> Result<bool, Stop> {
-        let roll = &self.rules.rolls[call.roll];
-        if let Some(answer) = self.tactic(&roll.answers, locals)? {
-            return Ok(answer != 0);
-        }
-        self.driver.settle()?;
-        let topic =
-            Topic::Redo { roll: call.roll, natural, secret: self.holds(&roll.secret, locals)? };
-        Ok(self.answer_now(Question::yes_or_no(call.roller, topic, 0))?.value != 0)
     }
 
     #[inline]

@@ -29,7 +29,12 @@ impl<D: Driver> Machine<'_, D> {
                     slot.key = self.rules.slots[slot.rule as usize].loses_ties.into()
                 });
             } else {
-                let link = order.ties.get(level - first_tie);
+                let is_counted = run[0].count != crate::ir::EMPTY
+                    || self.rules.slots[run[0].rule as usize].count.is_none();
+                let link = order
+                    .ties
+                    .get(level - first_tie)
+                    .filter(|it| is_counted || !matches!(it.kind, LinkKind::Together));
                 let Some(link) =
                     link.filter(|_| run.iter().any(|slot| slot.roller != run[0].roller))
                 else {

@@ -150,7 +150,7 @@ pub struct Timer {
     pub count: i64,
     pub remaining: i64,
     /// Only a turn or chance after this one counts.
-    pub(super) after: Option<u32>,
+    pub after: Option<u32>,
     /// The round in which it was set or last ticked.
     pub(super) round: u32,
 }

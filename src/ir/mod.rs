@@ -234,7 +234,10 @@ impl Rules {
     /// A unit may be typed in the singular: `round` is `rounds`.
     pub fn duration_named(&self, name: &str) -> Option<usize> {
         let name = key(name);
-        let called = |it: &Effect| it.name.trim_end_matches('s') == name.trim_end_matches('s');
+        let called = |it: &Effect| {
+            it.name.trim_end_matches('s') == name.trim_end_matches('s')
+                || it.aliases.contains(&name)
+        };
         self.effects.iter().position(|effect| effect.is_duration && called(effect))
     }
 

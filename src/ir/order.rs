@@ -17,8 +17,7 @@ pub struct Roll {
     /// Advantage is 1, and disadvantage -1.
     pub edges: Vec<When<(String, i64)>>,
     pub redo_while: Expression,
-    pub may_redo: Expression,
-    pub answers: Vec<When<Expression>>,
+
     pub secret: Expression,
     pub quiet: bool,
     pub total: Cell,

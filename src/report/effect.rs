@@ -84,6 +84,11 @@ impl Words<'_> {
             Some(moment::TURN_START | moment::TURN_END) if timer.anchor == NOBODY && left > 1 => {
                 format!("for {left} rounds")
             }
+            Some(moment::TURN_END)
+                if timer.after.is_none() && left == 1 && timer.anchor != NOBODY =>
+            {
+                format!("until {whose} next ends a turn")
+            }
             Some(moment::TURN_START) if left > 1 => format!("for {left} rounds, to {whose}'s turn"),
             Some(moment) => {
                 let wording = self.rules.moments[moment]

@@ -29,12 +29,6 @@ impl Words<'_> {
         match &question.topic {
             Topic::Tie(EMPTY) => "Who goes first?".to_owned(),
             Topic::Tie(count) => format!("Tied at {count}. Who goes first?"),
-            Topic::Redo { roll, natural, secret } => {
-                let (who, roll) =
-                    (self.name(question.chooser), spoken(&self.rules.rolls[*roll].name));
-                let whisper = if *secret { format!("For {who} alone: ") } else { String::new() };
-                format!("{whisper}{who}'s {roll} is {natural}. Try again?")
-            }
             Topic::Rule(message) => self.message(message),
             Topic::Secret(message) => format!("In secret: {}", self.message(message)),
             Topic::Next => "Who goes next?".to_owned(),

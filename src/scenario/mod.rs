@@ -66,16 +66,13 @@ impl<'a> Runner<'a> {
     }
 
     fn rules_for(&self, unit: &Unit, with: Option<&str>) -> String {
-        let wanted = |unit: &Unit| {
-            if unit.name.starts_with(Shipped::PREFIX) { unit.id.clone() } else { unit.name.clone() }
-        };
         let needs_base = unit.role() == Role::HouseRule && unit.document.usual_base.is_none();
         let base = self
             .compiled
             .units
             .iter()
             .find(|other| other.named && needs_base && other.name != unit.name)
-            .map(wanted);
+            .map(Unit::reference);
         let found = |id: &str| {
             self.loader
                 .load(id, Some(&unit.name))
@@ -89,7 +86,7 @@ impl<'a> Runner<'a> {
                 .collect()
         });
         let others: Vec<String> = others.unwrap_or_else(|| base.into_iter().collect());
-        others.into_iter().chain([wanted(unit)]).collect::<Vec<_>>().join("+")
+        others.into_iter().chain([unit.reference()]).collect::<Vec<_>>().join("+")
     }
 
     fn load(&mut self, rules: String, own: &[(String, String)]) -> &Loaded {
@@ -149,7 +146,7 @@ impl<'a> Runner<'a> {
                     return Err(nowhere(&format!("there is no option `{unknown}`")));
                 }
                 let setup =
-                    Setup { rows: setting.rows, seed: 1, rolls: setting.rolls, last_round: None };
+                    Setup { rows: setting.rows, seed: 1, rolls: setting.rolls, ..Setup::default() };
                 let manner = Manner { defaults: !setting.asks, ..Manner::default() };
                 Table::open(rules.clone(), sources.clone(), setup, manner)
                     .map_err(|errors| (errors, (**sources).clone()))

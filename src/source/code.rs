@@ -44,6 +44,8 @@ codes! {
     Encounter "encounter",
     Column "column",
     UnreadColumn "unread-column",
+    Bestiary "bestiary",
+    Save "save",
     Command "command",
     Refused "refused",
     Roll "roll",

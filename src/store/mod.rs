@@ -1,10 +1,12 @@
 //! Files on this machine: rulesets, encounters and saved fights.
 
 mod rulesets;
+mod save;
 
 pub use rulesets::Disk;
+pub use save::{SaveFile, saves, write_new};
 
-use crate::encounter::{self, Row};
+use crate::encounter::{self, Beast, Row};
 use crate::limits;
 use crate::source::{Code, Diagnostic, printable};
 use std::io::{ErrorKind, Read};
@@ -39,6 +41,15 @@ pub fn read_data(path: &Path) -> Result<Vec<u8>, Diagnostic> {
 
 pub fn read_encounter(path: &Path) -> Result<Vec<Row>, Diagnostic> {
     encounter::read(&printable(&shown(path)), &read_data(path)?)
+}
+
+pub fn read_bestiaries(paths: &[PathBuf]) -> Result<Vec<Beast>, Diagnostic> {
+    let mut beasts = Vec::new();
+    for path in paths {
+        encounter::read_bestiary(&printable(&shown(path)), &read_data(path)?, &mut beasts)?;
+    }
+    beasts.retain(|beast| !beast.name.is_empty());
+    Ok(beasts)
 }
 
 /// Where this user's own files go. `TURNWISE_HOME` puts them all in one place.

@@ -169,7 +169,7 @@ fn form(node: &Node, reason: Option<Template>) -> Parsed<Form> {
         Rule::answer => named(Named::Answer)?,
         Rule::by => value(Value::By)?,
         Rule::redo => value(Value::RedoWhile)?,
-        Rule::may_redo => value(Value::MayRedo)?,
+
         Rule::count => value(Value::Count)?,
         Rule::copies => value(Value::Copies)?,
         Rule::among => value(Value::Among)?,

@@ -192,7 +192,7 @@ pub enum Value {
     By,
     Copies,
     Count,
-    MayRedo,
+
     RedoWhile,
 }
 

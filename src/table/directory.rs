@@ -173,7 +173,7 @@ impl Finder<'_> {
         &self,
         words: &[Word],
         flags: &[&str],
-        then: &mut dyn FnMut(&[Target], &[Word]) -> Understood<T>,
+        then: &mut impl FnMut(&[Target], &[Word]) -> Understood<T>,
     ) -> Understood<T> {
         let (mut earlier, mut words): (Vec<Target>, &[Word]) = (Vec::new(), words);
         'list: loop {
@@ -202,6 +202,18 @@ impl Finder<'_> {
                     Err(failed) => error = error.or(Some(failed)),
                 }
                 earlier.pop();
+            }
+            // In `Kobold 9 5`, the fault is the 9, though it could be read as the amount.
+            let is_number = |word: &Word| word.text.starts_with(|c: char| c.is_ascii_digit());
+            if let [group, number, next, ..] = words
+                && is_number(number)
+                && is_number(next)
+                && self.find(&words[..2], true).is_none()
+                && self
+                    .find(std::slice::from_ref(group), true)
+                    .is_some_and(|members| members.len() > 1)
+            {
+                return Err(self.unknown(&words[..2]));
             }
             return Err(error.unwrap_or_else(|| self.unknown(words)));
         }

@@ -95,7 +95,8 @@ impl Table {
             _ => ("", bare),
         };
         let unit = [Word { text: ROUNDS.into(), quoted: false }];
-        let named = if rest.is_empty() && !number.is_empty() { &unit[..] } else { rest };
+        let is_bare = !number.is_empty() && (rest.is_empty() || words[0].is("-dur"));
+        let named = if is_bare { &unit[..] } else { rest };
         let Some((index, after)) = longest(named, |name| self.rules.duration_named(name)) else {
             let rounds = parse_number(number)
                 .filter(|_| named.first().is_some_and(|unit| unit.is_any(&["round", ROUNDS])));
@@ -106,8 +107,8 @@ impl Table {
                 rest.get(1..).unwrap_or_default(),
             ));
         };
-        let (rule, after) =
-            (&self.rules.effects[index], &rest[rest.len() - after.len().min(rest.len())..]);
+        let used = if is_bare { 0 } else { named.len() - after.len() };
+        let (rule, after) = (&self.rules.effects[index], &rest[used..]);
         let end = (0..=after.len())
             .find(|at| self.starts_duration(&after[*at..]) || after[*at].is("and"))
             .unwrap_or(0);
@@ -236,6 +237,16 @@ impl Table {
 impl Run<'_> {
     pub fn effect(&mut self, words: &[Word]) -> Done {
         let (table, source) = (&*self.table, self.doer);
+        // The screen puts durations in brackets, so people type them so.
+        let bare =
+            |word: &Word| Word { text: word.text.trim_matches(['(', ')']).to_owned(), ..*word };
+        let known = table
+            .finder()
+            .find(&words[..words.len().min(2)], false)
+            .map_or(1, |_| 2)
+            .min(words.len());
+        let words =
+            &[&words[..known], &words[known..].iter().map(bare).collect::<Vec<_>>()].concat();
         let Asked { bearers, kind, label, read, lasts } =
             table.finder().targets(words, &[], &mut |targets, rest| {
                 table.read_effect(
@@ -244,13 +255,18 @@ impl Run<'_> {
                     rest,
                 )
             })?;
-        let known = table
-            .rules
-            .effects
-            .iter()
-            .filter(|it| !it.is_duration && !it.quiet)
-            .map(|it| it.name.as_str());
-        if let Some(guess) = closest(&label, known) {
+        let known = |durations: bool| {
+            table
+                .rules
+                .effects
+                .iter()
+                .filter(move |it| it.is_duration == durations && !it.quiet)
+                .map(|it| it.name.as_str())
+        };
+        let mut endings = label.match_indices(' ').map(|(at, _)| &label[at..]);
+        if let Some(guess) = closest(&label, known(false))
+            .or_else(|| endings.find_map(|ending| closest(ending, known(true))))
+        {
             let warning = Diagnostic::warning(
                 Code::Command,
                 format!("The rules do not know `{label}`, so it is a plain label"),

@@ -46,6 +46,8 @@ pub const VERBS: &[Verb] = &[
     entry("status [NAME]", &["list", "summary"], "All about one creature, or the screen again"),
     entry("log [NUMBER]", &[], "The commands so far, numbered, or only the last few"),
     entry("help [actions|effects|NAME]", &["?"], "This list, or more about something"),
+    entry("export log|survivors FILE", &[], "Writes the log as Markdown, or the survivors as CSV"),
+    entry("saving to FILE | off", &[], "Moves the save, or stops saving"),
     entry("end", &[], "Closes the fight"),
     entry("quit", &["q", "exit"], "Leaves the fight, to be resumed"),
 ];

@@ -81,7 +81,7 @@ impl Table {
         self.history.entries.truncate(length);
         self.history.checkpoints.retain(|(at, _)| *at <= length);
         let Some((start, snapshot)) = self.history.checkpoints.last() else { return };
-        self.now = snapshot.clone();
+        (self.now, self.directory) = (snapshot.clone(), Default::default());
         for at in *start..length {
             let command = self.history.entries[at].command.clone();
             // It ran to its end before, from this same state.

@@ -1,22 +1,29 @@
 //! A fight as people drive it: typed commands, real dice, undo, and what the screen shows.
 
 mod asking;
+mod complete;
 mod dealer;
 mod deed;
 mod directory;
 mod effect;
+mod export;
 mod help;
 mod history;
 mod roster;
 mod run;
+mod save;
+mod summary;
 mod view;
 mod words;
 
+pub use complete::Vocabulary;
 pub use dealer::RealDice;
 pub use roster::{faces, row_from};
+pub use save::{Origin, Progress, Resumed, glance};
+pub use summary::Summary;
 pub use view::{BudgetView, Combatant, EffectView, SlotView, View};
 
-use crate::encounter::Row;
+use crate::encounter::{Beast, Row};
 use crate::engine::{Chance, Event, Lexicon, State};
 use crate::ir::Rules;
 use crate::limits;
@@ -34,6 +41,10 @@ use words::{Understood, Word, slip};
 pub struct Setup {
     pub rows: Vec<Row>,
     pub seed: u64,
+    /// Fills the gaps in the rows, and in whoever is added later.
+    pub bestiary: Vec<Beast>,
+    /// Where to take the fight up from, if not from its start.
+    pub from: Option<Summary>,
     /// Faces or cards to queue, each list with its owner's name.
     pub rolls: Vec<(String, Vec<String>)>,
     /// If set, nothing that goes wrong after this round is an error, since nobody will look.
@@ -73,6 +84,8 @@ pub struct Table {
     news: Vec<Line>,
     fresh: Vec<(Event, Span)>,
     warnings: Vec<Diagnostic>,
+    /// Every face and card of the last line.
+    thrown: Vec<String>,
 }
 
 /// How far a command got.
@@ -114,6 +127,7 @@ impl Table {
             now,
             history,
             pending: None,
+            thrown: Vec::new(),
             news,
             fresh,
             warnings,
@@ -132,6 +146,7 @@ impl Table {
         self.news.clear();
         self.fresh.clear();
         self.warnings.clear();
+        self.thrown.clear();
         if line.len() > limits::LINE_CHARACTERS && line.chars().count() > limits::LINE_CHARACTERS {
             return Err(slip(format!(
                 "A command may have at most {} characters",
@@ -141,6 +156,11 @@ impl Table {
         let line = printable(line);
         let words = words::split(&line)?;
         let done = self.dispatch(&line, &words);
+        // Going back runs old commands again, and what they throw or doubt is not news.
+        if matches!(help::verb(&self.rules, &words).0, Some("undo" | "redo" | "fix")) {
+            self.thrown.clear();
+            self.warnings.clear();
+        }
         if done.is_err() {
             self.news.clear();
             self.fresh.clear();
@@ -223,6 +243,10 @@ impl Table {
     /// Doubts about the last line, or about the encounter if there has been none.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
+    }
+
+    pub fn take_warnings(&mut self) -> Vec<Diagnostic> {
+        std::mem::take(&mut self.warnings)
     }
 
     /// The chances to act that the last line opened.

@@ -12,8 +12,10 @@ const ADD: &str = "add NAME [STAT=VALUE...] [roll=FACES] [at COUNT]";
 const SET: &str = "set NAMES STAT=VALUE";
 const PLACE: &str = "place NAME before NAME, after NAME or at COUNT";
 
+type Cells = Vec<(String, String)>;
+
 /// The words before the first `STAT=VALUE`, and each such pair. A value runs on to the next pair.
-fn pairs(words: &[Word]) -> Understood<(Vec<Word>, Vec<(String, String)>)> {
+fn pairs(words: &[Word]) -> Understood<(Vec<Word>, Cells)> {
     let mut name: Vec<Word> = Vec::new();
     let mut pairs: Vec<(String, String)> = Vec::new();
     for word in words {
@@ -38,6 +40,33 @@ fn pairs(words: &[Word]) -> Understood<(Vec<Word>, Vec<(String, String)>)> {
     }
     pairs.iter_mut().for_each(|(_, value)| *value = value.trim_end_matches(',').to_owned());
     Ok((name, pairs))
+}
+
+/// Rewrites Avrae's `add 2 Imp -n 3 -hp 7 -p 15` as `add Imp init=2 count=3 hp=7 at 15`.
+fn from_avrae(words: &[Word]) -> Vec<Word> {
+    let word = |text: String| Word { text, quoted: false };
+    let has_bonus = words.len() > 1 && !words[0].quoted && parse_number(&words[0].text).is_some();
+    let (mut plain, mut cells, mut place) = (Vec::new(), Vec::new(), Vec::new());
+    cells.extend(has_bonus.then(|| word(format!("init={}", words[0].text))));
+    let mut rest = words.iter().skip(has_bonus.into()).peekable();
+    while let Some(first) = rest.next() {
+        let flag = first
+            .text
+            .strip_prefix('-')
+            .filter(|flag| !first.quoted && flag.starts_with(char::is_alphabetic));
+        match flag.and_then(|flag| Some((flag, rest.next_if(|value| !value.text.contains('='))?))) {
+            Some(("p", count)) => place = vec![word("at".into()), count.clone()],
+            Some((flag, value)) => cells.push(word(format!(
+                "{}={}",
+                if flag == "n" { "count" } else { flag },
+                value.text
+            ))),
+            None => plain.push(first.clone()),
+        }
+    }
+    let at = plain.len() - if matches!(&plain[..], [_, .., at, _] if at.is("at")) { 2 } else { 0 };
+    plain.splice(at..at, cells);
+    [plain, place].concat()
 }
 
 fn row(words: &[Word]) -> Understood<Row> {
@@ -75,11 +104,11 @@ impl Run<'_> {
             let owner = self.owner(&owner)?;
             self.dealer.queues.entry(owner).or_default().extend(faces);
         }
-        if self.table.now.state.creatures().next().is_some() {
-            self.input(Input::Start)
-        } else {
-            Ok(())
+        if self.table.now.state.creatures().next().is_none() {
+            return Ok(());
         }
+        self.input(Input::Start)?;
+        self.table.setup.from.clone().map_or(Ok(()), |summary| self.take_up(&summary))
     }
 
     fn enlist(&mut self, rows: &[Row]) -> Understood<Vec<Enlisted>> {
@@ -90,8 +119,14 @@ impl Run<'_> {
             &table.now.state,
             self.dealer.spare_generator(),
         );
-        let enlisted = muster.enlist(rows);
-        table.warnings = muster.diagnostics;
+        let bestiary = if table.setup.from.is_some() && table.now.state.sides().is_empty() {
+            &[]
+        } else {
+            &table.setup.bestiary[..]
+        };
+        let (rows, doubts) = encounter::fill(&table.rules, bestiary, rows);
+        let enlisted = muster.enlist(&rows);
+        table.warnings = [doubts, muster.diagnostics].concat();
         table.warnings.iter().find(|it| it.is_error()).cloned().map_or(Ok(enlisted), Err)
     }
 
@@ -155,6 +190,7 @@ impl Run<'_> {
     }
 
     pub fn add(&mut self, words: &[Word]) -> Done {
+        let words = &from_avrae(words)[..];
         let (words, count) = match words {
             [before @ .., at, count] if at.is("at") && !before.is_empty() => (
                 before,
@@ -165,6 +201,18 @@ impl Run<'_> {
             ),
             _ => (words, None),
         };
+        let is_stat = |it: &[Word]| {
+            !it[0].quoted
+                && self.table.rules.stat_named(&it[0].text).is_some()
+                && parse_number(&it[1].text).is_some()
+        };
+        if let Some(pair) = words.windows(2).skip(1).find(|pair| is_stat(pair)) {
+            let help = format!(
+                "Type `{}={}`, or put the whole name in quotation marks.",
+                pair[0].text, pair[1].text
+            );
+            return Err(slip(format!("`{}` needs an `=`", join(pair))).help(help).into());
+        }
         let mut row = row(words)?;
         let rolled = row.cells.extract_if(.., |(stat, _)| key(stat) == "roll");
         let rolled: Vec<String> = rolled.flat_map(|(_, list)| faces(&list)).collect();
@@ -280,6 +328,24 @@ impl Run<'_> {
                 }
             };
             return self.input(Input::Set { who, stat, value });
+        }
+        if key(name) == "side" && !text.is_empty() {
+            let table = &mut *self.table;
+            let name = Muster::new(
+                &rules,
+                &mut table.lexicon,
+                &table.now.state,
+                self.dealer.spare_generator(),
+            )
+            .side(text);
+            self.note(format!(
+                "{} is now with {}",
+                self.finder().name(who),
+                self.table.lexicon.text(name)
+            ));
+            self.input(Input::Side { who, name, party: encounter::is_party(text) })?;
+            self.table.directory = Default::default();
+            return Ok(());
         }
         if let Some(budget) = rules.budgets.iter().position(|budget| budget.name == key(name)) {
             let value = rules.parse_value(Type::Number, text).map_err(wrong)?;

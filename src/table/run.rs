@@ -51,6 +51,7 @@ impl Table {
         let Run { mut dealer, touched, .. } = run;
         self.now.queues = std::mem::take(&mut dealer.queues);
         let touched = touched || !dealer.thrown.is_empty() || dealer.trouble.is_some();
+        self.thrown = std::mem::take(&mut dealer.thrown);
         let words = self.words();
         let done = if self.setup.last_round.is_some_and(|last| self.now.state.round > last) {
             Ok(())
@@ -132,6 +133,7 @@ impl Run<'_> {
                 })?;
                 self.input(Input::End)
             }
+            Some("export" | "saving") if self.rule_command(&words).is_some() => self.deed(&words),
             Some(verb) => {
                 Err(slip(format!("`{verb}` stands alone, with no name or `!` before it")).into())
             }

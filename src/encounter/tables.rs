@@ -1,0 +1,80 @@
+//! TOML: `[[combatant]]` tables under any name, or one table for each name.
+
+use super::{Row, wrong};
+use crate::source::{Diagnostic, decode, printable};
+use toml::{Table, Value};
+
+pub fn read(name: &str, bytes: &[u8]) -> Result<Vec<Row>, Diagnostic> {
+    let text = decode(bytes);
+    let file: Table = text.parse().map_err(|error: toml::de::Error| {
+        let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+        wrong(
+            &format!("{name}, line {}", before.matches('\n').count() + 1),
+            printable(error.message()),
+        )
+    })?;
+    let mut rows = Vec::new();
+    collect(name, &file, &mut rows);
+    if rows.is_empty() {
+        return Err(wrong(name, "it has no combatants")
+            .help("Give each a `[[combatant]]` table with a `name`."));
+    }
+    Ok(rows)
+}
+
+fn collect(file: &str, table: &Table, rows: &mut Vec<Row>) {
+    let is_nested = |value: &Value| {
+        value.is_table() || value.as_array().is_some_and(|list| list.iter().any(Value::is_table))
+    };
+    for (heading, value) in table {
+        match value {
+            Value::Array(list) => {
+                for (number, one) in (1..).zip(list.iter().filter_map(Value::as_table)) {
+                    rows.push(row(
+                        format!("{file}, {} {number}", printable(heading)),
+                        one,
+                        None,
+                        heading,
+                    ));
+                }
+            }
+            Value::Table(inner)
+                if inner.values().any(is_nested) && !inner.contains_key("stats") =>
+            {
+                collect(file, inner, rows)
+            }
+            Value::Table(one) => {
+                rows.push(row(format!("{file}, [{}]", printable(heading)), one, Some(heading), ""))
+            }
+            _ => {}
+        }
+    }
+}
+
+/// A list called `party` or the like puts its members on that side.
+fn row(place: String, table: &Table, name: Option<&str>, list: &str) -> Row {
+    let pairs = table.iter().flat_map(|pair| {
+        pair.1.as_table().map_or_else(|| vec![pair], |inner| inner.iter().collect())
+    });
+    let cells = pairs
+        .map(|(heading, value)| (printable(heading), text(value)))
+        .filter(|(_, text)| !text.is_empty());
+    let mut row = Row { place, cells: cells.collect() };
+    for (heading, implied) in [("name", name), ("side", super::is_party(list).then_some(list))] {
+        let implied = implied.filter(|_| row.get(heading).is_none());
+        row.cells.extend(implied.map(|text| (heading.to_owned(), printable(text))));
+    }
+    row
+}
+
+fn text(value: &Value) -> String {
+    match value {
+        Value::String(text) => printable(text),
+        Value::Integer(number) => number.to_string(),
+        Value::Float(number) => number.to_string(),
+        Value::Boolean(yes) => yes.to_string(),
+        Value::Array(list) => list.iter().map(text).collect::<Vec<_>>().join(";"),
+        Value::Datetime(_) => "a date".to_owned(),
+        Value::Table(_) => "a table".to_owned(),
+    }
+}

@@ -1,0 +1,101 @@
+//! Completes commands, names, actions and effects.
+
+use super::Table;
+use super::help::VERBS;
+use crate::engine::Sort;
+use crate::ir::Kind;
+use crate::source::{key, spoken};
+
+#[derive(Clone, Debug, Default)]
+pub struct Vocabulary {
+    commands: Vec<String>,
+    names: Vec<String>,
+    actions: Vec<String>,
+    effects: Vec<String>,
+    stats: Vec<String>,
+    choices: Vec<String>,
+}
+
+impl Table {
+    pub fn vocabulary(&self) -> Vocabulary {
+        let (rules, words, state) = (&*self.rules, self.words(), &self.now.state);
+        let actions = |commands: bool| {
+            rules
+                .actions
+                .iter()
+                .filter(move |it| (it.role == Kind::Command) == commands)
+                .map(|it| it.name.clone())
+        };
+        let named = (1..state.entities.len())
+            .filter(|id| !state.entities[*id].gone && state.entities[*id].sort != Sort::Side);
+        let borne = state
+            .creatures()
+            .flat_map(|who| state.effects_on(who))
+            .filter(|it| !words.is_quiet(it))
+            .map(|it| words.handle(it));
+        let declared =
+            rules.effects.iter().skip(1).filter(|it| !it.quiet).map(|it| spoken(&it.name));
+        let timing = ["until start of", "until end of", "for"].map(String::from);
+        let plans =
+            rules.declarations.iter().flat_map(|it| match rules.stats[it.stat].value_type {
+                crate::ir::Type::Words { list, .. } => rules.word_lists[list].clone(),
+                _ => Vec::new(),
+            });
+        let stats = rules
+            .stats
+            .iter()
+            .filter(|it| it.kind != Kind::Variable)
+            .map(|it| format!("{}=", it.name));
+        Vocabulary {
+            commands: VERBS
+                .iter()
+                .map(|verb| verb.word().to_owned())
+                .chain(actions(true))
+                .collect(),
+            names: named.map(|id| words.name(id).to_owned()).collect(),
+            actions: actions(false).collect(),
+            effects: declared.chain(borne).chain(timing).collect(),
+            stats: stats.chain(plans).collect(),
+            choices: self.question().map(|question| question.choices).unwrap_or_default(),
+        }
+    }
+}
+
+impl Vocabulary {
+    /// Where the part to replace starts, and what could replace it.
+    pub fn complete(&self, line: &str) -> (usize, Vec<String>) {
+        let command = line.rsplit(':').next().unwrap_or(line).trim_start_matches([' ', '!']);
+        let (verb, rest) = command.split_once(' ').map_or(("", ""), |(verb, rest)| (verb, rest));
+        let lists: &[&Vec<String>] = match verb {
+            "" => &[&self.commands, &self.names, &self.choices],
+            "do" | "ready" if !rest.contains(' ') => &[&self.actions],
+            "effect" | "clear" if rest.contains(' ') => &[&self.effects, &self.names],
+            "set" | "add" | "declare" => &[&self.names, &self.stats],
+            "answer" => &[&self.choices],
+            "help" => &[&self.commands, &self.actions, &self.effects],
+            _ => &[&self.names],
+        };
+        // A name may have spaces, so the longest run of last words that starts one is completed.
+        let starts = command
+            .match_indices([' ', ','])
+            .map(|(at, _)| at + 1)
+            .chain(verb.is_empty().then_some(0));
+        let mut found = starts.map(|at| line.len() - command.len() + at).map(|start| {
+            let typed = format!(
+                "{}{}",
+                key(&line[start..]),
+                if start < line.len() && line.ends_with(' ') { "_" } else { "" }
+            );
+            let mut fits: Vec<String> = lists
+                .iter()
+                .flat_map(|list| list.iter())
+                .filter(|it| key(it).starts_with(&typed))
+                .cloned()
+                .collect();
+            fits.sort();
+            fits.dedup();
+            (start, fits)
+        });
+        found.find(|(_, fits)| !fits.is_empty()).unwrap_or((line.len(), Vec::new()))
+    }
+}

@@ -1,0 +1,171 @@
+//! Every house rule on every base, and every pair of house rules: each either is refused at load,
+//! with both names, or survives random play.
+#![cfg(test)]
+
+mod support;
+
+use rayon::prelude::*;
+use support::*;
+use turnwise::compile::{Compiled, compile};
+use turnwise::dice::Generator;
+use turnwise::ir::{Kind, Role, Type};
+use turnwise::library::{Loader, Shipped};
+use turnwise::source::Code;
+use turnwise::table::{Manner, Table};
+
+const SHEET: &str = "\
+name,side,count,dex,level,hp,surprised,prepared,legendary,lair,weapon_speed,attacks,damage,recharge
+Ann,party,,16,5,30,,yes,,,4,3/2,1d8+2,
+Bo,party,,9,5,12,yes,,,,,,1d4,
+Wolf,foes,2,14,2,9,,,,,,,1d6,
+Drake,foes,,10,8,60,,,2,yes,,2,2d6,breath 5";
+
+const NAMES: [&str; 6] = ["Ann", "Bo", "Wolf 1", "Wolf 2", "Drake", "Imp"];
+const COMMANDS: usize = 120;
+
+fn with_role(role: Role) -> Vec<(String, Option<String>)> {
+    let own = Shipped.ids().into_iter().filter_map(|id| {
+        let unit = compile(&id, &[], &Shipped).units.into_iter().rfind(|unit| unit.id == id)?;
+        (unit.role() == role).then(|| (id, unit.document.usual_base.map(|base| base.target)))
+    });
+    own.collect()
+}
+
+fn pick<'a, T>(random: &mut Generator, items: &'a [T]) -> &'a T {
+    &items[random.below(items.len() as u32) as usize]
+}
+
+fn random_command(table: &Table, random: &mut Generator) -> String {
+    let (rules, name, other) = (table.rules(), *pick(random, &NAMES), *pick(random, &NAMES));
+    if let Some(question) =
+        table.question().filter(|it| !it.choices.is_empty() && random.below(3) > 0)
+    {
+        return format!("answer {}", pick(random, &question.choices));
+    }
+    let action = pick(random, &rules.actions);
+    let needed =
+        action.parameters.iter().filter(|it| it.default.is_none()).map(|it| match it.value_type {
+            Type::Action => "attack".to_owned(),
+            Type::Creature => other.to_owned(),
+            Type::Words { list, .. } => rules.word_lists[list][0].clone(),
+            _ => "2".to_owned(),
+        });
+    let target = if action.each_target && action.role == Kind::Command { name } else { "" };
+    let deed = format!("do {} {target} {}", action.name, needed.collect::<Vec<_>>().join(" "));
+    let effect = &pick(random, &rules.effects).name;
+    let lasts = pick(
+        random,
+        &["", "for 2 rounds", "until end of Ann", "until start of Drake", "save ends"],
+    );
+    match random.below(20) {
+        0..=5 => "next".to_owned(),
+        6..=8 => deed,
+        9 => format!("{name}: {deed}"),
+        10 => format!("!{deed}"),
+        11 => format!("next {name}"),
+        12 => format!("damage {name} 2d6"),
+        13 => format!("effect {name} {effect} {lasts}"),
+        14 => format!("place {name} {} {other}", pick(random, &["before", "after"])),
+        15 => (*pick(random, &["delay", "ready attack", "do move", "do cast", "add Imp hp=5"]))
+            .to_owned(),
+        16 => format!("{name}: {}", pick(random, &["fire", "do opportunity"])),
+        17 => format!("{} {name}", pick(random, &["why", "remove", "down", "status"])),
+        18 => format!("heal {name} 9"),
+        _ => (*pick(random, &["undo", "redo"])).to_owned(),
+    }
+}
+
+/// Also checks that a refusal changes nothing, and that undo restores the state exactly.
+fn survive(rules: &str, compiled: Compiled, seed: u64) -> Result<(), String> {
+    let manner = Manner { defaults: seed.is_multiple_of(2), ..Manner::default() };
+    let setup = turnwise::table::Setup { seed, ..setup(SHEET, "") };
+    let mut table = try_open(compiled, setup, manner)
+        .map_err(|errors| format!("{rules} does not start: {}", errors[0]))?;
+    let (mut random, mut typed) = (Generator::new(seed), Vec::new());
+    for _ in 0..COMMANDS {
+        let line = random_command(&table, &mut random);
+        let (before, commands, was_settled) =
+            (table.state().clone(), table.log().count(), table.question().is_none());
+        typed.push(line.clone());
+        let wrong = |what: &str| Err(format!("{rules}, seed {seed}: {what}, after {typed:?}"));
+        match table.command(&line) {
+            Err(error)
+                if !matches!(error.code, Code::Refused | Code::Command | Code::Encounter) =>
+            {
+                return wrong(&error.to_string());
+            }
+            Err(_) if *table.state() != before => return wrong("a refusal changed the fight"),
+            Ok(_)
+                if was_settled
+                    && line != "redo"
+                    && table.log().count() > commands
+                    && random.below(8) == 0 =>
+            {
+                let after = table.view();
+                if table.command("undo").is_err() || *table.state() != before {
+                    return wrong("undo did not restore the fight");
+                }
+                if table.command(&line).is_err() || table.view() != after {
+                    return wrong("the same command gave another result");
+                }
+            }
+            _ => drop(table.view()),
+        }
+    }
+    Ok(())
+}
+
+/// `blamed` holds the names of which a refusal must give two.
+fn run(sets: Vec<(String, Vec<String>)>) {
+    let check = |(seed, (rules, blamed)): (usize, &(String, Vec<String>))| {
+        let compiled = compile(rules, &[], &Shipped);
+        if compiled.rules.is_some() {
+            return survive(rules, compiled, seed as u64).err();
+        }
+        let first = &compiled.diagnostics[0];
+        let named =
+            blamed.iter().filter(|name| first.message.contains(&format!("`{name}`"))).count();
+        (named < 2).then(|| format!("{rules} is refused without both names: {first}"))
+    };
+    let faults: Vec<String> = sets.par_iter().enumerate().filter_map(check).collect();
+    assert!(faults.is_empty(), "{} of {} fail:\n{}", faults.len(), sets.len(), faults.join("\n"));
+}
+
+#[test]
+fn every_ruleset_survives_random_play() {
+    let bases = with_role(Role::Ruleset).into_iter().map(|(base, _)| (base, Vec::new()));
+    run(bases.flat_map(|set| std::iter::repeat_n(set, 6)).collect());
+}
+
+#[test]
+fn every_house_rule_on_every_base() {
+    let (bases, rules) = (with_role(Role::Ruleset), with_role(Role::HouseRule));
+    let sets = bases.iter().flat_map(|(base, _)| {
+        rules
+            .iter()
+            .map(move |(rule, _)| (format!("{base}+{rule}"), vec![base.clone(), rule.clone()]))
+    });
+    run(sets.collect());
+}
+
+#[test]
+fn every_pair_of_house_rules() {
+    let rules = with_role(Role::HouseRule);
+    let pairs = rules.iter().flat_map(|first| {
+        rules.iter().filter(move |second| second.0 != first.0).map(move |second| (first, second))
+    });
+    let sets = pairs.map(|((first, base), (second, _))| {
+        (format!("{first}+{second}"), [first, second].into_iter().chain(base).cloned().collect())
+    });
+    run(sets.collect());
+}
+
+#[test]
+fn every_house_rule_for_the_2014_rules_fits_those_of_2024() {
+    for (rule, _) in
+        with_role(Role::HouseRule).iter().filter(|(_, base)| base.as_deref() == Some("dnd5e"))
+    {
+        let compiled = compile(&format!("dnd5e-2024+{rule}"), &[], &Shipped);
+        assert!(compiled.rules.is_some(), "{}", drawn(&compiled.diagnostics, &compiled.sources));
+    }
+}
