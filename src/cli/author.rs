@@ -61,7 +61,7 @@ pub fn check(out: &Output, check: &Check) -> Finished {
 pub fn test(out: &Output, test: &Test) -> Finished {
     let (disk, mut results, mut diagnostics, mut passed) =
         (Disk::new(), Vec::new(), Vec::new(), true);
-    for (name, compiled) in test.check.rules.iter().zip(compile_all(out, &test.check, &disk)?) {
+    for compiled in compile_all(out, &test.check, &disk)? {
         if compiled.rules.is_none() {
             out.report(&compiled.diagnostics, &compiled.sources);
             diagnostics.extend(
@@ -72,15 +72,7 @@ pub fn test(out: &Output, test: &Test) -> Finished {
         }
         let mut runner = Runner::new(&compiled, &test.check.settings.set, &disk);
         // A usual base is tested when it is asked for itself.
-        let mut asked: Vec<_> = compiled
-            .units
-            .iter()
-            .filter(|unit| unit.named)
-            .rev()
-            .take(name.split('+').count())
-            .collect();
-        asked.reverse();
-        for unit in asked {
+        for unit in compiled.units.iter().filter(|unit| unit.asked) {
             let outcomes = runner.run(unit);
             passed &= outcomes.iter().all(|outcome| outcome.failure.is_none());
             results.extend(

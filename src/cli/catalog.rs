@@ -67,7 +67,7 @@ pub fn show(out: &Output, show: &Show) -> Finished {
     let load::Loaded { rules, sources, .. } = load::rules(out, &show.rules, &show.settings)?;
     if show.source {
         // A usual base is not printed unless it was asked for, so the output can be saved as a file.
-        let asked = rules.layers.iter().rev().take(show.rules.split('+').count()).rev();
+        let asked = rules.layers.iter().filter(|layer| layer.asked);
         let texts: Vec<(&str, &str)> =
             asked.map(|layer| (layer.id.as_str(), sources.text(layer.span))).collect();
         return match out.json {

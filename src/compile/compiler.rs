@@ -308,7 +308,7 @@ impl<'a> Compiler<'a> {
         let layers = self.units.iter().filter(|unit| unit.named).filter_map(|unit| {
             let tree::Heading { role, title, .. } = unit.document.heading.clone()?;
             let (id, about) = (unit.id.clone(), unit.document.about.clone());
-            Some(Layer { id, role, title, about, span: unit.document.span })
+            Some(Layer { id, role, title, about, asked: unit.asked, span: unit.document.span })
         });
         self.rules.layers = layers.collect();
         let shown =

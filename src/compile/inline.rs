@@ -225,6 +225,10 @@ impl<'a> Compiler<'a> {
         unused.retain(|item| !self.reached.contains(&item.name.span));
         self.unused.extend(unused.iter().map(|item| item.name.span));
         for item in unused {
+            self.check_reached(item);
+            if self.reached.contains(&item.name.span) {
+                continue;
+            }
             let (start, reads) = (self.here(), self.reads.len());
             let checked =
                 self.with_parameters(item, scope.clone()).and_then(|scope| match item.kind {
@@ -237,7 +241,6 @@ impl<'a> Compiler<'a> {
                 });
             self.report(checked);
             self.discard(start, reads);
-            self.check_reached(item);
         }
     }
 }

@@ -15,6 +15,8 @@ pub struct Unit {
     pub layer: usize,
     /// Whether `RULES` names it, or brings it as the usual base.
     pub named: bool,
+    /// Whether `RULES` names it itself.
+    pub asked: bool,
     /// The names of the files that it uses, however indirectly.
     pub uses: Vec<String>,
 }
@@ -46,7 +48,7 @@ impl Load<'_> {
             if let Some(found) = self.find(wanted, None, Span::default())
                 && !named.iter().any(|unit| unit.name == found.name)
             {
-                named.push(self.parse(found, true));
+                named.push(Unit { asked: true, ..self.parse(found, true) });
             }
         }
         named.sort_by_key(|unit| unit.role() != Role::Ruleset);
@@ -65,7 +67,7 @@ impl Load<'_> {
         }
         for (layer, unit) in named.into_iter().enumerate() {
             match self.units.iter_mut().find(|loaded| loaded.name == unit.name) {
-                Some(loaded) => loaded.named = true,
+                Some(loaded) => (loaded.named, loaded.asked) = (true, unit.asked),
                 None => self.add(Unit { layer, ..unit }, &mut Vec::new()),
             }
         }
@@ -140,7 +142,15 @@ impl Load<'_> {
         }
         let readable = document.heading.is_some();
         if readable { &mut self.slips } else { &mut self.failures }.extend(errors);
-        Unit { id: found.id, name: found.name, document, layer: 0, named, uses: Vec::new() }
+        Unit {
+            id: found.id,
+            name: found.name,
+            document,
+            layer: 0,
+            named,
+            asked: false,
+            uses: Vec::new(),
+        }
     }
 
     /// Adds a file after all that it uses. `chain` holds the names of those that led here.

@@ -35,7 +35,7 @@ impl<D: Driver> Machine<'_, D> {
         paid: Paid<usize>,
         target: Id,
     ) -> Result<(), Stop> {
-        let target = if target == who { NOBODY } else { target };
+        let target = if target == who || self.state.doings.is_empty() { NOBODY } else { target };
         let offer = Offer { who, kind, paid, target, asked: None };
         let mut undecided = false;
         for action in self.takeable(offer)? {

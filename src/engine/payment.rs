@@ -79,11 +79,14 @@ impl Purse {
 
     /// The budgets that the latest costs came from.
     pub fn paid(&self) -> Vec<(usize, i64)> {
-        self.payments[self.earlier..]
-            .iter()
-            .filter(|it| it.amount > 0)
-            .map(|it| (it.from, it.amount))
-            .collect()
+        let mut paid: Vec<(usize, i64)> = Vec::new();
+        for payment in self.payments[self.earlier..].iter().filter(|payment| payment.amount > 0) {
+            match paid.iter_mut().find(|(budget, _)| *budget == payment.from) {
+                Some((_, amount)) => *amount = amount.saturating_add(payment.amount),
+                None => paid.push((payment.from, payment.amount)),
+            }
+        }
+        paid
     }
 }
 

@@ -107,6 +107,8 @@ pub struct Layer {
     pub role: Role,
     pub title: String,
     pub about: String,
+    /// False for a usual base that came unasked.
+    pub asked: bool,
     pub span: Span,
 }
 

@@ -67,7 +67,14 @@ impl<'a> Text<'a> {
             || next.head.text.starts_with(['"', '+'])
             || is_joining(next.head.first_word().text);
         let gap = || self.between(first.span.end, next.span.start).text.trim_start();
-        joins && first.block.is_none() && !next.head.is_empty() && !gap().starts_with(';')
+        // A new item at the margin means that the line before was left unfinished.
+        let at_margin = || self.between(first.span.end, next.span.start).text.ends_with('\n');
+        let is_new = || at_margin() && super::phrase::is_top_level(next.head);
+        joins
+            && !is_new()
+            && first.block.is_none()
+            && !next.head.is_empty()
+            && !gap().starts_with(';')
     }
 
     fn between(self, start: u32, end: u32) -> Self {

@@ -196,6 +196,11 @@ pub fn find(phrases: &'static [Phrase], text: Text) -> Option<&'static Phrase> {
     phrases.iter().find(|phrase| opens(phrase.example))
 }
 
+pub fn is_top_level(text: Text) -> bool {
+    find(ITEMS, text).or(find(OPENERS, text)).is_some()
+        || EDITS.iter().any(|it| text.starts_with_word(it))
+}
+
 /// The first word of every phrase.
 pub fn keywords() -> Vec<&'static str> {
     let phrases = [OPENERS, ITEMS, CLAUSES, STEPS].into_iter().flatten();

@@ -80,22 +80,25 @@ impl Vocabulary {
             .match_indices([' ', ','])
             .map(|(at, _)| at + 1)
             .chain(verb.is_empty().then_some(0));
-        let mut found = starts.map(|at| line.len() - command.len() + at).map(|start| {
-            let typed = format!(
-                "{}{}",
-                key(&line[start..]),
-                if start < line.len() && line.ends_with(' ') { "_" } else { "" }
-            );
-            let mut fits: Vec<String> = lists
-                .iter()
-                .flat_map(|list| list.iter())
-                .filter(|it| key(it).starts_with(&typed))
-                .cloned()
-                .collect();
-            fits.sort();
-            fits.dedup();
-            (start, fits)
-        });
+        let mut found = starts
+            .filter(|at| !command[*at..].starts_with(' '))
+            .map(|at| line.len() - command.len() + at)
+            .map(|start| {
+                let typed = format!(
+                    "{}{}",
+                    key(&line[start..]),
+                    if start < line.len() && line.ends_with(' ') { "_" } else { "" }
+                );
+                let mut fits: Vec<String> = lists
+                    .iter()
+                    .flat_map(|list| list.iter())
+                    .filter(|it| key(it).starts_with(&typed))
+                    .cloned()
+                    .collect();
+                fits.sort();
+                fits.dedup();
+                (start, fits)
+            });
         found.find(|(_, fits)| !fits.is_empty()).unwrap_or((line.len(), Vec::new()))
     }
 }
