@@ -39,6 +39,12 @@ fn every_format_gives_the_same_fight() {
     let clean = view("clean.csv", CLEAN.as_bytes());
     let toml = "title = 'Night ambush'\n[[party]]\nname = 'Ann'\ninit = -1\ntags = ['surprised']\n[[monster]]\nname = 'Wolf'\ncount = 2\ninit = '+2'";
     assert_eq!(view("fight.toml", toml.as_bytes()), clean);
+    let pasted = format!(
+        "```\n{}\nTotal,,3,,\n```",
+        CLEAN.replace("party", "party.").replace(",2,2,", ",2,2.0E+00,")
+    );
+    assert_eq!(view("fight.md", pasted.as_bytes()).slots, clean.slots);
+    assert!(view("fight.md", pasted.as_bytes()).combatants[0].party);
     assert_eq!(view("fight.txt", CLEAN.replace(',', "\t").as_bytes()), clean);
     let sheet = marked_up("row", |text| match text.parse::<f64>() {
         Ok(number) => format!("<c><v>{number:.1}</v></c>"),

@@ -63,8 +63,8 @@ pub fn show(
 fn board(out: &Output, table: &mut Table) -> Vec<String> {
     let view = table.view();
     let mut lines = vec![String::new()];
-    // While the first rolls are being called out, there is no order to show.
-    if !view.slots.is_empty() || view.question.as_ref().is_none_or(|it| it.default != "roll") {
+    // While the order is still being settled, there is none to show.
+    if !view.slots.is_empty() || view.question.is_none() {
         lines.push(out.paint(Style::Bold, &heading(&view, table.rules().has_rounds)));
         lines.extend(rows(out, &view));
     }

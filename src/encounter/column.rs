@@ -1,6 +1,7 @@
 //! The columns that every encounter has, whatever the rules.
 
 use crate::source::key;
+use unicode_normalization::UnicodeNormalization;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fixed {
@@ -31,8 +32,11 @@ pub const FIXED: &[(Fixed, &[&str])] = &[
 
 /// A heading as a name: `Hit Points (HP):` is `hit_points`.
 pub fn heading_key(heading: &str) -> String {
+    if heading.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+        return key(heading);
+    }
     let bare = heading.split('(').next().filter(|it| !it.trim().is_empty()).unwrap_or(heading);
-    key(&bare.replace(['.', ':', '?', '*'], " "))
+    key(&bare.nfkc().collect::<String>().replace(['.', ':', '?', '*'], " "))
 }
 
 /// The column that a heading is, and how good a heading it is for it, 0 being the best.
@@ -44,5 +48,5 @@ pub fn fixed(heading: &str) -> Option<(Fixed, usize)> {
 }
 
 pub fn is_party(side: &str) -> bool {
-    ["party", "players", "player", "pc", "pcs", "heroes"].contains(&key(side).as_str())
+    ["party", "players", "player", "pc", "pcs", "heroes"].contains(&heading_key(side).as_str())
 }

@@ -30,11 +30,11 @@ impl Line {
         self.cells.iter().filter(|cell| !cell.is_empty()).count()
     }
 
-    /// A blank line, a comment, or the rule under a Markdown table's headings.
+    /// A blank line, a comment, a code fence, or the rule under a Markdown table's headings.
     fn is_empty(&self) -> bool {
         let first = self.cells.iter().find(|cell| !cell.is_empty());
         let is_rule = |cell: &String| cell.chars().all(|c| "-:= ".contains(c));
-        first.is_none_or(|cell| cell.starts_with("# ") || cell.starts_with("//"))
+        first.is_none_or(|cell| ["# ", "//", "```"].iter().any(|start| cell.starts_with(start)))
             || self.cells.iter().all(is_rule)
     }
 }
@@ -80,6 +80,10 @@ pub fn rows(name: &str, lines: &[Line]) -> Result<Vec<Row>, Diagnostic> {
             cells: filled.map(|at| (heading(at), line.cells[at].clone())).collect(),
         });
     }
+    let is_sum = |text: &str| {
+        ["total", "totals", "sum", "grand_total"].contains(&heading_key(text).as_str())
+    };
+    rows.pop_if(|last| last.cells.first().is_some_and(|(_, text)| is_sum(text)));
     Ok(rows)
 }
 

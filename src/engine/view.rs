@@ -43,10 +43,10 @@ impl<D: Driver> Machine<'_, D> {
             .unwrap_or(EMPTY)
     }
 
-    /// Whether a creature could spend from a budget, were it the right time.
+    /// Whether a creature could spend from a budget now.
     pub fn is_usable(&mut self, who: Id, budget: usize) -> bool {
         let cell = self.rules.budgets[budget].cell;
-        self.state.cell(who, cell) > 0 && self.can(who, budget).unwrap_or(false)
+        self.state.cell(who, cell) > 0 && self.may_take(who, budget)
     }
 
     pub fn spent(&self, who: Id, budget: usize) -> i64 {

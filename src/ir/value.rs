@@ -52,6 +52,14 @@ impl Type {
 /// Reads `12`, `+2`, `−1` or `2.0`.
 pub fn parse_number(text: &str) -> Option<i64> {
     let text = text.trim().replace(['−', '–', '—', '‑'], "-").replace("- ", "-").replace("+ ", "+");
+    // A spreadsheet may show 13 as 1.3E+01.
+    if text.contains("E+") {
+        return text
+            .parse::<f64>()
+            .ok()
+            .filter(|it| it.fract() == 0.0 && it.abs() < 1e15)
+            .map(|it| it as i64);
+    }
     match text.split_once(['.', ',']) {
         // Three zeros may be thousands.
         Some((whole, zeros)) if zeros.len() != 3 && zeros.bytes().all(|it| it == b'0') => whole,

@@ -39,7 +39,20 @@ impl Words<'_> {
             }
             Topic::Plans(declaration) => {
                 let stat = &self.rules.stats[self.rules.declarations[*declaration].stat];
-                format!("Declare each {} that changes, then accept them all.", spoken(&stat.name))
+                let standing = self.state.creatures().filter(|who| !self.state.entities[*who].out);
+                let mut plans: Vec<(Id, i64)> =
+                    standing.map(|who| (who, self.state.cell(who, stat.cell))).collect();
+                plans.dedup_by_key(|(who, plan)| (self.state.entities[*who].group, *plan));
+                let one = |(who, plan): &(Id, i64)| {
+                    format!("{} {}", self.name(*who), self.value(stat.value_type, *plan))
+                        .trim()
+                        .to_owned()
+                };
+                let so_far = plans.iter().take(20).map(one).collect::<Vec<_>>().join("; ");
+                format!(
+                    "Declare each {} that changes, then accept them all. Now: {so_far}.",
+                    spoken(&stat.name)
+                )
             }
         }
     }

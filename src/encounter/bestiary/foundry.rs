@@ -26,8 +26,10 @@ pub fn read(record: &Value) -> Option<Beast> {
     [&system["details"]["cr"], &level.into()]
         .into_iter()
         .for_each(|rating| beast.set_proficiency(rating));
+    let hit_points = whole(&attributes["hp"]["max"]).or(whole(&attributes["hp"]["value"]));
+    // A lone hit point with no dice behind it stands for a number that is worked out in play.
     beast.set_hit_points(
-        whole(&attributes["hp"]["max"]).or(whole(&attributes["hp"]["value"])),
+        hit_points.filter(|points| *points > 1 || attributes["hp"]["formula"] != ""),
         None,
     );
     if attributes["hp"]["max"].is_null() {
