@@ -3,6 +3,7 @@
 mod arguments;
 mod author;
 mod catalog;
+mod kept;
 mod load;
 mod order;
 mod output;
@@ -10,7 +11,6 @@ mod play;
 mod prompt;
 mod roll;
 mod screen;
-mod session;
 mod sim;
 
 use arguments::{Cli, Verb};

@@ -1,11 +1,11 @@
 //! `play` and `resume`: read commands, and show the fight after each.
 
 use super::arguments::{self, Play, Resume, Whose};
+use super::kept::KeptFight;
 use super::load;
 use super::output::{Finished, Output};
 use super::prompt::Prompt;
 use super::screen;
-use super::session::Session;
 use crate::report::Line;
 use crate::source::{Code, Diagnostic};
 use crate::store::{self, SaveFile, shown};
@@ -42,12 +42,12 @@ pub fn play(out: &Output, play: &Play) -> Finished {
         None => Some(SaveFile::create_usual(&stem)),
     };
     let opening = table.save_opening(&loaded.origin);
-    let mut session =
-        Session::new(table, save.transpose().map_err(|error| out.fail(error))?, String::new());
-    session.append(&opening).map_err(|error| out.fail(error))?;
-    session.table.trace = play.manner.trace;
-    let news = session.table.news();
-    converse(out, session, news)
+    let mut fight =
+        KeptFight::new(table, save.transpose().map_err(|error| out.fail(error))?, String::new());
+    fight.append(&opening).map_err(|error| out.fail(error))?;
+    fight.table.trace = play.manner.trace;
+    let news = fight.table.news();
+    converse(out, fight, news)
 }
 
 pub fn resume(out: &Output, resume: &Resume) -> Finished {
@@ -79,11 +79,11 @@ pub fn resume(out: &Output, resume: &Resume) -> Finished {
     out.report(&warnings, table.sources());
     (table.manner, table.trace) = (manner(out, &resume.manner), resume.manner.trace);
     let log: Vec<Line> = table.log().flat_map(|(_, lines)| lines).collect();
-    let mut session =
-        Session::new(table, Some(save), String::from_utf8_lossy(&bytes[..sound]).into_owned());
+    let mut fight =
+        KeptFight::new(table, Some(save), String::from_utf8_lossy(&bytes[..sound]).into_owned());
     let line_end = if bytes[..sound].ends_with(b"\n") { "" } else { "\n" };
-    session.append(&format!("{line_end}{restart}")).map_err(|error| out.fail(error))?;
-    converse(out, session, log[log.len().saturating_sub(RECAP)..].to_vec())
+    fight.append(&format!("{line_end}{restart}")).map_err(|error| out.fail(error))?;
+    converse(out, fight, log[log.len().saturating_sub(RECAP)..].to_vec())
 }
 
 fn unfinished() -> impl Iterator<Item = (PathBuf, String, Progress)> {
@@ -109,13 +109,13 @@ fn list(out: &Output) -> Finished {
     if lines.is_empty() { out.lines(["There is no unfinished fight."]) } else { out.lines(lines) }
 }
 
-fn converse(out: &Output, mut session: Session, opening: Vec<Line>) -> Finished {
+fn converse(out: &Output, mut fight: KeptFight, opening: Vec<Line>) -> Finished {
     let mut prompt = Prompt::new(is_interactive(out));
-    let mut shown_so_far = show(out, &mut session.table, &Ok(Reply::Changed), opening);
-    while let Some(line) = shown_so_far.ok().and_then(|()| prompt.read(&session.table)) {
-        let reply = session.command(&line);
+    let mut shown_so_far = show(out, &mut fight.table, &Ok(Reply::Changed), opening);
+    while let Some(line) = shown_so_far.ok().and_then(|()| prompt.read(&fight.table)) {
+        let reply = fight.command(&line);
         let news = if reply.is_ok() {
-            [session.table.news(), session.notes.clone()].concat()
+            [fight.table.news(), fight.notes.clone()].concat()
         } else {
             Vec::new()
         };
@@ -124,13 +124,13 @@ fn converse(out: &Output, mut session: Session, opening: Vec<Line>) -> Finished 
         {
             out.note(&error.to_string());
         }
-        shown_so_far = show(out, &mut session.table, &reply, news);
+        shown_so_far = show(out, &mut fight.table, &reply, news);
         if reply == Ok(Reply::Quit) {
             break;
         }
     }
-    session.close().map_err(|error| out.fail(error))?;
-    if let Some(save) = session.save.as_ref().filter(|_| is_interactive(out)) {
+    fight.close().map_err(|error| out.fail(error))?;
+    if let Some(save) = fight.save.as_ref().filter(|_| is_interactive(out)) {
         out.note(&format!("Saved as {}. `turnwise resume` goes on with it.", shown(&save.path)));
     }
     shown_so_far

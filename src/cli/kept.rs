@@ -9,17 +9,17 @@ use std::path::Path;
 /// The state is saved after so many commands, or as many as there are combatants.
 const STATE_INTERVAL: usize = 20;
 
-pub struct Session {
+pub struct KeptFight {
     pub table: Table,
     pub save: Option<SaveFile>,
     /// The whole save, from which a command that cannot be written is taken back.
     text: String,
     since_state: usize,
-    /// What the session itself has to say about the last line.
+    /// What there is to say about a line that only dealt with files.
     pub notes: Vec<Line>,
 }
 
-impl Session {
+impl KeptFight {
     /// `text` is what `save` holds already.
     pub fn new(table: Table, save: Option<SaveFile>, text: String) -> Self {
         Self { table, save, text, since_state: 0, notes: Vec::new() }
