@@ -44,9 +44,9 @@ pub struct Settings {
     pub set: Vec<(String, String)>,
 }
 
-/// What a fight starts from.
+/// What every verb that runs fights takes.
 #[derive(Args)]
-pub struct Start {
+pub struct Inputs {
     #[command(flatten)]
     pub settings: Settings,
     /// Make the run repeatable
@@ -55,6 +55,13 @@ pub struct Start {
     /// Fill in stats by name from this file. May be given several times
     #[arg(long, value_name = "FILE")]
     pub bestiary: Vec<PathBuf>,
+}
+
+/// What a fight starts from.
+#[derive(Args)]
+pub struct Start {
+    #[command(flatten)]
+    pub inputs: Inputs,
     /// Queue die faces or cards for a combatant, a group or a side
     #[arg(long, value_name = "NAME=FACES", value_parser = pair)]
     pub roll: Vec<(String, String)>,
@@ -146,13 +153,7 @@ pub struct Sim {
     #[arg(value_names = ["RULES", "ENCOUNTER"], num_args = 2.., required = true)]
     pub files: Vec<String>,
     #[command(flatten)]
-    pub settings: Settings,
-    /// Make the run repeatable
-    #[arg(long, value_name = "N")]
-    pub seed: Option<u64>,
-    /// Fill in stats by name from this file. May be given several times
-    #[arg(long, value_name = "FILE")]
-    pub bestiary: Vec<PathBuf>,
+    pub inputs: Inputs,
     /// How many fights to run
     #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u64).range(1..))]
     pub trials: u64,

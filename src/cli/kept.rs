@@ -39,7 +39,7 @@ impl KeptFight {
             words[0].eq_ignore_ascii_case(word) && self.table.rules().action_named(word).is_none()
         };
         if is_own("export") || is_own("saving") {
-            self.table.command("status")?;
+            self.table.clear_news();
             let said = self.files(&words)?;
             self.notes.push(Line::new("text", said));
             return Ok(Reply::Told);
@@ -62,7 +62,7 @@ impl KeptFight {
             let (manner, trace) = (self.table.manner, self.table.trace);
             self.table = resumed.table;
             (self.table.manner, self.table.trace) = (manner, trace);
-            let _ = self.table.command("status");
+            self.table.clear_news();
         }
         error.help("The command is not done. Make room and type it again, or type `saving to FILE` or `saving off`.")
     }

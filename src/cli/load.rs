@@ -82,8 +82,9 @@ pub fn setup(out: &Output, files: &[PathBuf], start: &Start) -> Finished<Setup> 
         rows.extend(store::read_encounter(file).map_err(|error| out.fail(error))?);
     }
     let rolls = start.roll.iter().map(|(owner, list)| (owner.clone(), faces(list))).collect();
-    let bestiary = store::read_bestiaries(&start.bestiary).map_err(|error| out.fail(error))?;
-    Ok(Setup { rows, seed: seed(start.seed), rolls, bestiary, ..Setup::default() })
+    let bestiary =
+        store::read_bestiaries(&start.inputs.bestiary).map_err(|error| out.fail(error))?;
+    Ok(Setup { rows, seed: seed(start.inputs.seed), rolls, bestiary, ..Setup::default() })
 }
 
 pub fn table(out: &Output, loaded: &Loaded, setup: Setup, manner: Manner) -> Finished<Table> {

@@ -20,7 +20,7 @@ struct Turn {
 }
 
 pub fn run(out: &Output, order: &Order) -> Finished {
-    let loaded = load::rules(out, &order.rules, &order.start.settings)?;
+    let loaded = load::rules(out, &order.rules, &order.start.inputs.settings)?;
     let mut setup = load::setup(out, &order.encounter, &order.start)?;
     setup.last_round = order.turns.is_none().then_some(order.rounds.unwrap_or(1).into());
     let seed = setup.seed;

@@ -28,7 +28,7 @@ struct Answer {
 }
 
 pub fn play(out: &Output, play: &Play) -> Finished {
-    let loaded = load::rules(out, &play.rules, &play.start.settings)?;
+    let loaded = load::rules(out, &play.rules, &play.start.inputs.settings)?;
     let setup = load::setup(out, &play.encounter, &play.start)?;
     let table = load::table(out, &loaded, setup, manner(out, &play.manner))?;
     let stem = play
@@ -68,7 +68,7 @@ pub fn resume(out: &Output, resume: &Resume) -> Finished {
         message: format!("`{}` cannot be opened. {}", shown(&path), error.message),
         ..error
     };
-    let Resumed { mut table, sound, restart, mut warnings, .. } =
+    let Resumed { mut table, sound, restart, mut warnings } =
         Table::resume(&bytes).map_err(|error| out.fail(named(error)))?;
     if sound < bytes.len() {
         let copy = save.cut_back(&bytes, sound).map_err(|error| out.fail(error))?;

@@ -4,6 +4,7 @@ use super::arguments::Roll;
 use super::load;
 use super::output::{Exit, Finished, Output, wrap};
 use crate::dice::{self, Generator};
+use crate::report::face_values;
 use crate::source::{Code, Diagnostic};
 use serde_json::json;
 
@@ -26,8 +27,5 @@ pub fn run(out: &Output, roll: &Roll) -> Finished {
             &json!({"total": total, "dice": dice.to_string(), "faces": faces, "seed": seed}),
         );
     }
-    let faces = faces
-        .iter()
-        .map(|face| if face.kept { face.value.to_string() } else { format!("[{}]", face.value) });
-    out.lines(wrap(&format!("{total}  ({dice}: {})", faces.collect::<Vec<_>>().join(" ")), 2))
+    out.lines(wrap(&format!("{total}  ({dice}: {})", face_values(&faces)), 2))
 }

@@ -11,10 +11,10 @@ use std::path::Path;
 
 pub fn run(out: &Output, sim: &Sim) -> Finished {
     let Some((encounter, rules)) = sim.files.split_last() else { return Err(Exit::WrongCall) };
-    let loaded = load::all_rules(out, rules, &sim.settings)?;
+    let loaded = load::all_rules(out, rules, &sim.inputs.settings)?;
     let rows = store::read_encounter(Path::new(encounter)).map_err(|error| out.fail(error))?;
-    let bestiary = store::read_bestiaries(&sim.bestiary).map_err(|error| out.fail(error))?;
-    let idle = Idle { trials: sim.trials, rounds: sim.rounds, seed: load::seed(sim.seed) };
+    let bestiary = store::read_bestiaries(&sim.inputs.bestiary).map_err(|error| out.fail(error))?;
+    let idle = Idle { trials: sim.trials, rounds: sim.rounds, seed: load::seed(sim.inputs.seed) };
     let threads =
         rayon::ThreadPoolBuilder::new().num_threads(sim.threads.map_or(0, usize::from)).build();
     let threads = threads.map_err(|error| {

@@ -7,7 +7,7 @@ use crate::dice::{self, Generator};
 use crate::engine::{Given, Lexicon, NO_ARGUMENTS, Recruit, Sort, State};
 use crate::ir::{Effect, Kind, Rules, Usage, parse_number, parse_yes_no};
 use crate::limits;
-use crate::source::{Code, Diagnostic, closest, key};
+use crate::source::{Code, Diagnostic, closest, key, split_guess};
 use std::collections::{HashMap, HashSet};
 
 /// The side of anyone whose row names none.
@@ -325,10 +325,7 @@ fn fixed_cell(row: &Row, column: Fixed) -> Option<&(String, String)> {
     ranked.min_by_key(|(rank, _)| *rank).map(|(_, cell)| cell)
 }
 
-/// A cause may end with a guess, which belongs in the help.
 fn with_guess(place: &str, cause: &str) -> Diagnostic {
-    match cause.split_once(". Did") {
-        Some((cause, guess)) => wrong(place, cause).help(format!("Did{guess}?")),
-        None => wrong(place, cause),
-    }
+    let (cause, guess) = split_guess(cause);
+    wrong(place, cause).or_help(guess)
 }

@@ -162,10 +162,14 @@ impl<'a, D: Driver> Machine<'a, D> {
         verdict
     }
 
+    /// The simultaneous group in which a creature is taking the present slot, or 0.
+    fn exchange_of(&self, who: Id) -> u32 {
+        self.current_slot().filter(|slot| slot.taker == who).map_or(0, |slot| slot.together)
+    }
+
     fn weigh(&mut self, priced: &Priced, occasion: Occasion) -> Result<Verdict, Stop> {
         let doing @ Doing { who, action, .. } = &priced.doing;
-        let group =
-            self.current_slot().filter(|slot| slot.taker == *who).map_or(0, |slot| slot.together);
+        let group = self.exchange_of(*who);
         let out = doing.announced && !self.can_take_turn(*who, group);
         let refusal =
             out.then_some(if *who == NOBODY { Refusal::NobodyActing } else { Refusal::Out(*who) });
@@ -361,10 +365,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     /// The steps of its types run first, innermost first, and then its own.
     pub(super) fn perform_action(&mut self) {
         let Some(doing) = self.state.doings.last().cloned() else { return };
-        let group = self
-            .current_slot()
-            .filter(|slot| slot.taker == doing.who)
-            .map_or(0, |slot| slot.together);
+        let group = self.exchange_of(doing.who);
         if doing.announced && !self.forced && !self.can_take_turn(doing.who, group) {
             self.cancel_action();
         }

@@ -248,7 +248,7 @@ impl<D: Driver> Machine<'_, D> {
             slot.is_real()
                 && (slot.maker == who || slot.taker == who && agenda.current == Some(*at))
         });
-        let apart = |slot: &Slot| self.rules.slots[slot.rule as usize].label.is_some();
+        let apart = |slot: &Slot| self.rules.slots[slot.rule as usize].is_apart();
         own.min_by_key(|(at, slot)| (apart(slot), agenda.current != Some(*at), !slot.is_waiting()))
             .map(|(at, _)| at)
     }

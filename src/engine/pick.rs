@@ -100,7 +100,7 @@ impl<D: Driver> Machine<'_, D> {
     }
 
     fn is_apart(&self, at: usize) -> bool {
-        self.rules.slots[self.state.agenda.slots[at].rule as usize].label.is_some()
+        self.rules.slots[self.state.agenda.slots[at].rule as usize].is_apart()
     }
 
     fn skip(&mut self, at: usize) {

@@ -74,7 +74,7 @@ impl<D: Driver> Machine<'_, D> {
     /// A labelled slot is a thing apart, and not its owner's turn unless it begins one.
     pub(super) fn is_own_turn(&self, who: Id) -> bool {
         self.state.chances.last().is_some_and(|chance| {
-            let apart = chance.slot.is_some_and(|rule| self.rules.slots[rule].label.is_some());
+            let apart = chance.slot.is_some_and(|rule| self.rules.slots[rule].is_apart());
             chance.who == who && (!apart || self.state.entities[who].turn == Turn::Open)
         })
     }

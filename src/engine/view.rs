@@ -5,7 +5,7 @@ use super::driver::Driver;
 use super::pick::Filter;
 use super::refusal::Stop;
 use super::state::{Id, Locals, Mark, Slot, Sort, Turn};
-use crate::ir::{Budget, EMPTY, Expression, Next, Operation, local};
+use crate::ir::{EMPTY, Expression, Next, Operation, local};
 
 /// A slot as people see it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,10 +47,6 @@ impl<D: Driver> Machine<'_, D> {
     pub fn is_usable(&mut self, who: Id, budget: usize) -> bool {
         let cell = self.rules.budgets[budget].cell;
         self.state.cell(who, cell) > 0 && self.may_take(who, budget)
-    }
-
-    pub fn spent(&self, who: Id, budget: usize) -> i64 {
-        self.state.cell(who, self.rules.budgets[budget].cell + Budget::SPENT)
     }
 
     /// This round's sequence, as far as it is known.
@@ -108,7 +104,7 @@ impl<D: Driver> Machine<'_, D> {
             };
             if standing == Standing::Waiting
                 && skips[who] > 0
-                && rules.slots[slot.rule as usize].label.is_none()
+                && !rules.slots[slot.rule as usize].is_apart()
             {
                 skips[who] -= 1;
             } else {

@@ -113,6 +113,13 @@ pub enum Next {
     },
 }
 
+impl Slot {
+    /// A labelled slot, such as an echo, is a thing apart from its owner's own turns.
+    pub fn is_apart(&self) -> bool {
+        self.label.is_some()
+    }
+}
+
 impl Link {
     /// Whether it gives the same result each time, with no dice and no choice.
     pub fn is_steady(&self) -> bool {

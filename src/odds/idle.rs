@@ -98,7 +98,7 @@ impl Idle {
             last_round: self.rounds.into(),
             turns_left: 0,
             opened: false,
-            apart: rules.slots.iter().map(|slot| slot.label.is_some()).collect(),
+            apart: rules.slots.iter().map(|slot| slot.is_apart()).collect(),
         };
         let mut state = State::default();
         let mut machine = Machine::new(rules, &roster.lexicon, &mut state, &mut driver);

@@ -317,7 +317,7 @@ impl Words<'_> {
 }
 
 /// A die that was dropped is in square brackets.
-fn face_values(faces: &[Face]) -> String {
+pub fn face_values(faces: &[Face]) -> String {
     let values = faces
         .iter()
         .map(|face| if face.kept { face.value.to_string() } else { format!("[{}]", face.value) });

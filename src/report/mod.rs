@@ -7,7 +7,7 @@ mod refusal;
 mod show;
 mod why;
 
-pub use event::Line;
+pub use event::{Line, face_values};
 pub use question::Asked;
 pub use show::{Section, explain};
 pub use why::why;

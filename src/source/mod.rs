@@ -9,7 +9,7 @@ mod words;
 pub use code::Code;
 pub use decode::{decode, printable, tidy};
 pub use diagnostic::{Diagnostic, Label, Severity};
-pub use words::{closest, did_you_mean, key, list, plural, spoken};
+pub use words::{closest, did_you_mean, key, list, plural, split_guess, spoken};
 
 use serde::{Deserialize, Serialize};
 

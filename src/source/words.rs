@@ -39,6 +39,13 @@ pub fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -
     closest(typed, known).map(|name| format!("Did you mean `{name}`?"))
 }
 
+/// Parts a cause from the guess that it may end with, which belongs in the help.
+pub fn split_guess(cause: &str) -> (&str, Option<String>) {
+    cause
+        .split_once(". Did")
+        .map_or((cause, None), |(cause, it)| (cause, Some(format!("Did{it}?"))))
+}
+
 /// "a, b and c", with `last` in place of "and".
 pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>, last: &str) -> String {
     let items: Vec<T> = items.into_iter().collect();

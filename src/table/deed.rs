@@ -7,7 +7,7 @@ use super::words::{self, Understood, Word, finished, join, longest, runs, slip};
 use crate::dice::{self, Notation};
 use crate::engine::{Aim, Arguments, Deed, Id, Input, NO_ARGUMENTS, NOBODY};
 use crate::ir::{Action, Kind, Parameter, Rules, Type};
-use crate::source::{did_you_mean, key, list, spoken};
+use crate::source::{did_you_mean, key, list, split_guess, spoken};
 
 /// An argument as it was read, before any dice are rolled or texts kept.
 #[derive(Clone, Debug)]
@@ -144,9 +144,7 @@ impl Table {
                 Ok((argument, after)) => (rest, ()) = (after, read.push(Some(argument))),
                 Err(_) if parameter.default.is_some() => read.push(None),
                 Err(cause) => {
-                    let (cause, guess) = cause
-                        .split_once(". Did")
-                        .map_or((&*cause, None), |(cause, it)| (cause, Some(format!("Did{it}?"))));
+                    let (cause, guess) = split_guess(&cause);
                     return Err(slip(cause).or_help(guess).help(format!("Type `{usage}`.")));
                 }
             }

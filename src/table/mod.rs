@@ -143,9 +143,7 @@ impl Table {
 
     /// Does one typed line. If it is refused, nothing changes.
     pub fn command(&mut self, line: &str) -> Result<Reply, Diagnostic> {
-        self.news.clear();
-        self.fresh.clear();
-        self.warnings.clear();
+        self.clear_news();
         self.thrown.clear();
         if line.len() > limits::LINE_CHARACTERS && line.chars().count() > limits::LINE_CHARACTERS {
             return Err(slip(format!(
@@ -162,9 +160,7 @@ impl Table {
             self.warnings.clear();
         }
         if done.is_err() {
-            self.news.clear();
-            self.fresh.clear();
-            self.warnings.clear();
+            self.clear_news();
         }
         done
     }
@@ -231,6 +227,13 @@ impl Table {
         Ok(())
     }
 
+    /// Forgets what the last line said, and any doubts about it.
+    pub fn clear_news(&mut self) {
+        self.news.clear();
+        self.fresh.clear();
+        self.warnings.clear();
+    }
+
     fn say(&mut self, kind: &str, text: impl Into<String>) {
         self.news.push(Line::new(kind, text));
     }
@@ -275,10 +278,6 @@ impl Table {
 
     pub fn sources(&self) -> &Sources {
         &self.sources
-    }
-
-    pub fn setup(&self) -> &Setup {
-        &self.setup
     }
 
     pub fn state(&self) -> &State {

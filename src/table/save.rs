@@ -108,7 +108,6 @@ pub struct Progress {
 
 pub struct Resumed {
     pub table: Table,
-    pub origin: Origin,
     /// How many of the bytes are sound.
     pub sound: usize,
     /// Text to append before any more commands.
@@ -222,7 +221,7 @@ impl Table {
                 .fall_back(records, &mut warnings, &mut restart)
                 .or_else(|error| failed.and(Err(error)))?,
         };
-        Ok(Resumed { table, origin: opening.origin, sound, restart, warnings })
+        Ok(Resumed { table, sound, restart, warnings })
     }
 
     /// None if anything comes out differently from what was saved.
