@@ -22,10 +22,29 @@ pub const RULE_NODES: usize = 1_000_000;
 pub const TURNS_FOR_A_ROUND: usize = 3;
 /// Where nobody is there to stop it, a round is cut off at so many turns for each combatant.
 pub const TURNS_IN_A_ROUND: usize = 1_000;
+/// Trials, where odds are sampled.
+pub const SAMPLES: u64 = 100_000;
+/// Operations on big numbers for the exact odds of some dice.
+pub const DICE_WORK: u64 = 20_000_000;
+/// Combatants in `odds`, whose table of places grows with the square.
+pub const PLACES: usize = 1_000;
+/// Steps of the engine for each exact method, and states that enumeration may keep.
+pub const EXACT_STEPS: u64 = 6_000_000;
+pub const EXACT_STATES: usize = 20_000;
+/// Rollers whose ties are solved when they reroll with unequal dice or bonuses.
+pub const UNEQUAL_REROLLERS: usize = 8;
+/// A simulated fight that lasts longer is a draw.
+pub const FIGHT_ROUNDS: u32 = 100;
 pub const BASE_STEPS: u64 = 200_000;
 pub const STEPS_PER_COMBATANT: u64 = 2_000;
 
+/// Operations on big numbers for a convolution. Past 100 combatants, sampling is the quicker.
+pub fn convolution_work(combatants: usize) -> u64 {
+    if combatants <= 100 { 200_000_000 } else { 20_000_000 }
+}
+
 /// The work that one command may do.
+#[inline]
 pub fn steps(combatants: usize) -> u64 {
     BASE_STEPS + STEPS_PER_COMBATANT * combatants as u64
 }

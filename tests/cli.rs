@@ -54,6 +54,97 @@ fn play_answers_each_line_with_one_of_json() {
     assert_eq!(answers[3]["combatants"][1]["stats"]["hp"], 15);
 }
 
+fn json(folder: &Path, call: &str) -> Value {
+    lines(&run(folder, &format!("{call} --json"), "")).remove(0)
+}
+
+fn printed(folder: &Path, call: &str) -> String {
+    let output = run(folder, call, "");
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+fn odds_are_exact_fractions_or_have_a_margin() {
+    let folder = folder();
+    let both = json(folder.path(), "odds dnd35 dnd5e pair.csv");
+    assert_eq!(
+        (&both["method"], &both["sides"][0]["first"]["exact"]),
+        (&"exact".into(), &"59/80".into())
+    );
+    assert_eq!(both["results"][1]["combatants"][1]["position"][1]["exact"], "23/32");
+    let sampled = json(folder.path(), "odds dnd35 pair.csv --sampled --trials 400 --seed 1");
+    assert_eq!((&sampled["method"], &sampled["trials"]), (&"sampled".into(), &400.into()));
+    assert!(sampled["combatants"][0]["first"]["margin"].as_f64().unwrap() < 0.06);
+    let dice = json(folder.path(), "roll 4d6kh3 --odds");
+    assert_eq!(
+        (&dice["min"], &dice["max"], &dice["mean"]["exact"]),
+        (&3.into(), &18.into(), &"15869/1296".into())
+    );
+}
+
+#[test]
+fn a_sweep_keeps_names_as_text_and_overwrites_only_its_own_files() {
+    let folder = folder();
+    let (path, sheet) = (folder.path(), "name,init\nOrc,0\n=A<b>,0");
+    std::fs::write(path.join("odd.csv"), sheet).unwrap();
+    let call = "odds dnd35 odd.csv --sweep init=0..1 --who =a<b>";
+    let csv = printed(path, &format!("{call} --csv"));
+    assert_eq!(csv.lines().nth(2), Some("dnd35,'=A<b>,1,0.572500,229 in 400,,1.43,1.000000"));
+    for _ in 0..2 {
+        printed(path, &format!("{call} --csv out.csv --svg out.svg"));
+    }
+    assert_eq!(std::fs::read_to_string(path.join("out.csv")).unwrap(), csv);
+    let svg = std::fs::read_to_string(path.join("out.svg")).unwrap();
+    assert!(
+        svg.contains("=A&lt;b&gt;")
+            && svg.contains("class=\"legend\">dnd35")
+            && !svg.contains("<b>")
+    );
+    assert!(!run(path, &format!("{call} --csv odd.csv"), "").status.success());
+    assert!(printed(path, "odds dnd35 --csv odd.csv").starts_with("rules,"));
+    assert!(printed(path, "odds --svg dnd35 odd.csv").starts_with("<svg"));
+    assert_eq!(std::fs::read_to_string(path.join("odd.csv")).unwrap(), sheet);
+}
+
+#[test]
+fn sim_names_what_it_lacks_and_takes_another_model() {
+    let folder = folder();
+    let complaint = |call| String::from_utf8(run(folder.path(), call, "").stderr).unwrap();
+    assert!(complaint("sim dnd5e pair.csv").contains("Ann has no `ac`"));
+    std::fs::write(folder.path().join("bare.init"), "ruleset \"Bare\"\nuse common").unwrap();
+    assert!(complaint("sim bare pair.csv").contains("`bare` has no `attack`"));
+    let model = "part \"Sudden death\"\ntrigger strike { at start of own chance; for each enemy: apply down }";
+    std::fs::write(folder.path().join("sudden.init"), model).unwrap();
+    let fought = json(folder.path(), "sim bare pair.csv --model sudden.init --trials 10");
+    assert_eq!(
+        (&fought["model"], &fought["results"][0]["sides"][0]["wins"]["p"]),
+        (&"sudden.init".into(), &1.0.into())
+    );
+}
+
+/// Only Linux shows when a program is ready to catch the signal.
+#[cfg(target_os = "linux")]
+#[test]
+fn an_interrupted_sim_prints_what_it_has() {
+    let folder = folder();
+    let call = "sim dnd5e odnd pair.csv --idle --trials 1000000000000 --json";
+    let child = command(folder.path(), call).spawn().unwrap();
+    let catches_interrupts = || {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+        let mask = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
+        u64::from_str_radix(mask.trim(), 16).unwrap() & 2 != 0
+    };
+    let ready = (0..6000).find(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+        catches_interrupts()
+    });
+    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    let answer = lines(&child.wait_with_output().unwrap()).remove(0);
+    assert!(ready.is_some() && answer["interrupted"] == true);
+    assert!(answer["results"][1]["trials"].as_u64().unwrap() > 0);
+}
+
 #[test]
 fn the_exit_status_tells_a_wrong_file_from_a_wrong_call() {
     let folder = folder();

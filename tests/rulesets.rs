@@ -124,8 +124,7 @@ fn the_core_names_no_game() {
     ];
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     for folder in ["grammar", "src/syntax", "src/compile", "src/ir", "src/engine", "src/odds"] {
-        for entry in root.join(folder).read_dir().unwrap() {
-            let path = entry.unwrap().path();
+        for path in files_under(&root.join(folder)) {
             let text = std::fs::read_to_string(&path).unwrap().to_lowercase();
             let code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
             let found = code

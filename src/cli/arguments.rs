@@ -1,3 +1,7 @@
+use super::load::is_data;
+use crate::ir::parse_number;
+use crate::limits;
+use crate::odds::Sweep;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use std::path::PathBuf;
 
@@ -27,6 +31,8 @@ pub enum Verb {
     Play(Play),
     /// Go on with a saved fight
     Resume(Resume),
+    /// Work out who goes first, and the chance of each place
+    Odds(Odds),
     /// Run many fights, under one or more rulesets
     Sim(Sim),
     /// Roll dice, such as 4d6kh3
@@ -37,7 +43,7 @@ pub enum Verb {
     Test(Test),
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Settings {
     /// Set one of the rules' options
     #[arg(long = "set", value_name = "OPTION=VALUE", value_parser = pair)]
@@ -147,31 +153,98 @@ pub enum Whose {
     All,
 }
 
+/// What `odds` and `sim` both take.
 #[derive(Args)]
-pub struct Sim {
+pub struct Study {
     /// One or more RULES, and then the file of combatants
-    #[arg(value_names = ["RULES", "ENCOUNTER"], num_args = 2.., required = true)]
+    #[arg(value_name = "RULES... ENCOUNTER", required = true)]
     pub files: Vec<String>,
     #[command(flatten)]
     pub inputs: Inputs,
-    /// How many fights to run
-    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u64).range(1..))]
-    pub trials: u64,
+    /// How people choose, where the rules let them
+    #[arg(long, value_name = "HOW", default_value = "default")]
+    pub choices: HowChosen,
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum HowChosen {
+    Default,
+    Random,
+}
+
+#[derive(Args)]
+pub struct Odds {
+    #[command(flatten)]
+    pub study: Study,
+    /// The round to look at
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=1000))]
+    pub round: u32,
+    /// Try each value of one combatant's stat
+    #[arg(long, value_name = "STAT=FROM..TO", value_parser = sweep)]
+    pub sweep: Option<Sweep>,
+    /// Whose stat to sweep [default: the first player's]
+    #[arg(long, value_name = "NAME", requires = "sweep")]
+    pub who: Option<String>,
+    /// Write the figures as CSV, to this file or else to standard output
+    #[arg(long, value_name = "FILE")]
+    pub csv: Option<Option<String>>,
+    /// Draw them as SVG, in the same way
+    #[arg(long, value_name = "FILE")]
+    pub svg: Option<Option<String>>,
+    /// Sample, even where the odds could be exact
+    #[arg(long)]
+    pub sampled: bool,
+    /// How many rounds to sample
+    #[arg(long, value_name = "N", default_value_t = limits::SAMPLES, value_parser = clap::value_parser!(u64).range(1..))]
+    pub trials: u64,
+}
+
+impl Odds {
+    /// A bare `--csv` or `--svg` takes the next word, which may be the rules or the encounter.
+    pub fn reclaim_files(&mut self) {
+        let files = &mut self.study.files;
+        for (flag, extension) in [(&mut self.csv, ".csv"), (&mut self.svg, ".svg")] {
+            let Some(taken) = flag else { continue };
+            let has_encounter = files.len() > 1 && files.last().is_some_and(|it| is_data(it));
+            match taken.take() {
+                Some(word) if !has_encounter && is_data(&word) => files.push(word),
+                Some(word) if files.len() < 2 && !word.ends_with(extension) => {
+                    files.insert(0, word)
+                }
+                word => *taken = word,
+            }
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct Sim {
+    #[command(flatten)]
+    pub study: Study,
+    /// How many fights to run
+    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u64).range(1..))]
+    pub trials: u64,
+    /// The rules that say how everyone fights [default: trading-blows]
+    #[arg(long, value_name = "FILE", conflicts_with = "idle")]
+    pub model: Option<String>,
     /// Everyone passes
-    #[arg(long, required = true)]
+    #[arg(long)]
     pub idle: bool,
-    /// How many rounds each fight lasts
-    #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..=100_000))]
-    pub rounds: u32,
+    /// The most rounds that a fight lasts [default: 100, or 5 with --idle]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    pub rounds: Option<u32>,
 }
 
 #[derive(Args)]
 pub struct Roll {
     #[arg(required = true, allow_negative_numbers = true)]
     pub dice: Vec<String>,
+    /// Give the chance of each result
+    #[arg(long)]
+    pub odds: bool,
     /// Make the roll repeatable
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -193,6 +266,23 @@ pub struct Test {
     /// Print what happened in each test whose name holds this text
     #[arg(long, value_name = "NAME")]
     pub transcript: Option<String>,
+}
+
+/// Reads `STAT=FROM..TO` or `NAME.STAT=FROM..TO`.
+fn sweep(text: &str) -> Result<Sweep, String> {
+    const MOST: u64 = 200;
+    let wrong = || "it looks like `init=0..10`".to_owned();
+    let (target, range) = pair(&text.replace("..=", "..")).map_err(|_| wrong())?;
+    let (from, to) = range.split_once("..").ok_or_else(wrong)?;
+    let (from, to) = parse_number(from).zip(parse_number(to)).ok_or_else(wrong)?;
+    if from.abs_diff(to) > MOST {
+        return Err(format!("its ends may be at most {MOST} apart"));
+    }
+    let (who, stat) = match target.rsplit_once('.') {
+        Some((who, stat)) => (Some(who.to_owned()), stat.to_owned()),
+        None => (None, target),
+    };
+    Ok(Sweep { who, stat, values: from.min(to)..=from.max(to) })
 }
 
 fn pair(text: &str) -> Result<(String, String), String> {

@@ -8,7 +8,6 @@ use crate::library::Loader;
 use crate::report::explain;
 use crate::source::Sources;
 use crate::store::Disk;
-use crate::syntax;
 use serde::Serialize;
 use serde_json::json;
 
@@ -25,8 +24,7 @@ pub struct Listed {
 pub fn catalog(loader: &dyn Loader) -> Vec<Listed> {
     let read = |id: String| {
         let found = loader.load(&id, None).ok()??;
-        let (document, _) =
-            syntax::parse(&found.text, Sources::default().add(&found.name, &found.text));
+        let (document, _) = found.parse(&mut Sources::default());
         let heading = document.heading.filter(|heading| heading.role != Role::Part)?;
         let usual_base = document.usual_base.map(|base| base.target);
         Some(Listed {

@@ -18,14 +18,14 @@ pub struct Loaded {
     pub origin: Origin,
 }
 
+pub fn is_data(name: &str) -> bool {
+    let name = name.to_lowercase();
+    [".csv", ".tsv", ".xlsx", ".ods", ".toml", ".json"].iter().any(|it| name.ends_with(it))
+}
+
 /// Loads each `RULES`. A setting must name an option in at least one of them.
 pub fn all_rules(out: &Output, wanted: &[String], settings: &Settings) -> Finished<Vec<Loaded>> {
-    let is_data = |name: &&String| {
-        [".csv", ".tsv", ".xlsx", ".ods", ".toml", ".json"]
-            .iter()
-            .any(|it| name.to_lowercase().ends_with(it))
-    };
-    if let Some(name) = wanted.iter().find(is_data) {
+    if let Some(name) = wanted.iter().find(|name| is_data(name)) {
         let error = Diagnostic::error(
             Code::Command,
             format!("`{}` stands where the rules should", printable(name)),

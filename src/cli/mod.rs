@@ -3,8 +3,11 @@
 mod arguments;
 mod author;
 mod catalog;
+mod columns;
 mod kept;
 mod load;
+mod meter;
+mod odds;
 mod order;
 mod output;
 mod play;
@@ -12,6 +15,8 @@ mod prompt;
 mod roll;
 mod screen;
 mod sim;
+mod study;
+mod sweep;
 
 use arguments::{Cli, Verb};
 use clap::Parser;
@@ -27,6 +32,7 @@ pub fn run() -> ExitCode {
         Verb::Order(order) => order::run(out, &order),
         Verb::Play(play) => play::play(out, &play),
         Verb::Resume(resume) => play::resume(out, &resume),
+        Verb::Odds(odds) => odds::run(out, odds),
         Verb::Sim(sim) => sim::run(out, &sim),
         Verb::Roll(roll) => roll::run(out, &roll),
         Verb::Check(check) => author::check(out, &check),

@@ -1,82 +1,159 @@
 //! `sim`: many fights, under one or more sets of rules.
 
 use super::arguments::Sim;
-use super::load;
-use super::output::{Exit, Finished, Output, Style, fit};
-use crate::odds::{Estimate, Idle, Roster, Tally};
-use crate::source::{Code, Diagnostic};
-use crate::store;
-use serde_json::{Value, json};
-use std::path::Path;
+use super::columns::{columns, grouped, percent};
+use super::load::{self, Loaded};
+use super::meter::Meter;
+use super::output::{Finished, Output, Style, wrap};
+use super::study::chosen;
+use crate::compile::compile;
+use crate::limits;
+use crate::odds::{Fights, Roster, Simulation};
+use crate::source::{Code, Diagnostic, list, printable};
+use crate::store::Disk;
+use serde::Serialize;
+use serde_json::json;
+
+const USUAL_MODEL: &str = "trading-blows";
+const IDLE_ROUNDS: u32 = 5;
+
+#[derive(Serialize)]
+struct Named<'a> {
+    rules: &'a str,
+    #[serde(flatten)]
+    fights: &'a Fights,
+}
 
 pub fn run(out: &Output, sim: &Sim) -> Finished {
-    let Some((encounter, rules)) = sim.files.split_last() else { return Err(Exit::WrongCall) };
-    let loaded = load::all_rules(out, rules, &sim.inputs.settings)?;
-    let rows = store::read_encounter(Path::new(encounter)).map_err(|error| out.fail(error))?;
-    let bestiary = store::read_bestiaries(&sim.inputs.bestiary).map_err(|error| out.fail(error))?;
-    let idle = Idle { trials: sim.trials, rounds: sim.rounds, seed: load::seed(sim.inputs.seed) };
-    let threads =
-        rayon::ThreadPoolBuilder::new().num_threads(sim.threads.map_or(0, usize::from)).build();
-    let threads = threads.map_err(|error| {
-        out.fail(Diagnostic::error(Code::Limit, format!("The threads cannot start: {error}")))
+    let (study, seed) = (&sim.study, load::seed(sim.study.inputs.seed));
+    let names = study.split(out)?.0;
+    let model = (!sim.idle).then(|| sim.model.as_deref().unwrap_or(USUAL_MODEL));
+    let loaded = with_model(out, sim, names, model)?;
+    let rosters = study.rosters(out, &loaded, seed, |error| match error.code {
+        Code::Refused if model == Some(USUAL_MODEL) => missing_column(&error),
+        _ => error,
     })?;
-    let (mut results, mut lines) = (Vec::new(), Vec::new());
-    for (name, loaded) in rules.iter().zip(&loaded) {
-        let (rows, doubts) = crate::encounter::fill(&loaded.rules, &bestiary, &rows);
-        out.report(&doubts, &loaded.sources);
-        let roster = Roster::new(&loaded.rules, &loaded.sources, &rows, idle.seed);
-        let roster = roster.map_err(|errors| out.refuse(&errors, &loaded.sources))?;
-        out.report(&roster.warnings, &loaded.sources);
-        let tally = threads
-            .install(|| idle.run(&roster))
-            .map_err(|error| out.refuse(&[error], &loaded.sources))?;
-        results.push(result(name, &roster, &tally));
-        lines.extend(table(out, name, &roster, &tally));
+    if !sim.idle && rosters.iter().any(|roster| roster.start.sides().len() < 2) {
+        let error = Diagnostic::error(Code::Encounter, "A fight needs two sides, and this has one");
+        return Err(out.fail(error.help("Fill in the column `side`: `party` for the players.")));
     }
+    let rounds = sim.rounds.unwrap_or(if sim.idle { IDLE_ROUNDS } else { limits::FIGHT_ROUNDS });
+    let simulation = Simulation { idle: sim.idle, rounds, choices: study.choices() };
+    let meter = Meter::new(sim.trials.saturating_mul(rosters.len() as u64));
+    let fought = simulation.run(&rosters, &study.trials(sim.trials, seed, &|it| meter.advance(it)));
+    meter.finish();
+    let fought = fought.map_err(|(at, error)| out.refuse(&[error], &loaded[at].sources))?;
     if out.json {
-        out.data(&json!({"seed": idle.seed, "results": results}))
-    } else {
-        out.lines(lines)
+        let results = names.iter().zip(&fought).map(|(rules, fights)| Named { rules, fights });
+        return out.data(&json!({
+            "seed": seed,
+            "model": model,
+            "choices": simulation.choices,
+            "interrupted": meter.is_interrupted(),
+            "results": results.collect::<Vec<_>>(),
+        }));
     }
+    let title = if meter.is_interrupted() { "Stopped early, with these fights done" } else { "" };
+    let mut lines = Vec::from_iter((!title.is_empty()).then(|| out.paint(Style::Yellow, title)));
+    lines.extend(columns(&table(names, &fought, &rosters, sim.idle)));
+    let notes = notes(model, &loaded, simulation, seed);
+    lines.push(String::new());
+    lines.extend(wrap(&notes, 0).iter().map(|line| out.paint(Style::Dim, line)));
+    out.lines(lines)
 }
 
-fn result(name: &str, roster: &Roster, tally: &Tally) -> Value {
-    let chance = |hits: u64| Estimate::of(hits, tally.trials);
-    // When everyone passes, no side wins.
-    let sides = roster
-        .start
-        .sides()
-        .iter()
-        .map(|side| json!({"name": roster.name(*side), "wins": chance(0)}));
-    let combatants = roster
-        .start
-        .creatures()
-        .map(|who| json!({"name": roster.name(who), "first": chance(tally.first[who])}));
-    json!({
-        "rules": name,
-        "trials": tally.trials,
-        "turns": tally.turns.iter().sum::<u64>(),
-        "sides": sides.collect::<Vec<_>>(),
-        "combatants": combatants.collect::<Vec<_>>(),
-    })
+fn missing_column(error: &Diagnostic) -> Diagnostic {
+    let help = "A simulated fight needs the columns `hp`, `ac`, `attack` and `damage` for everyone. \
+        With `--idle` it needs none.";
+    Diagnostic::error(Code::Encounter, error.message.clone()).help(help)
 }
 
-fn table(out: &Output, name: &str, roster: &Roster, tally: &Tally) -> Vec<String> {
-    let title = format!(
-        "{}: {} fights with everyone passing",
-        crate::source::printable(name),
-        tally.trials
-    );
-    let rows = roster.start.creatures().map(|who| {
-        let Estimate { p, margin } = Estimate::of(tally.first[who], tally.trials);
-        let turns = tally.turns[who] as f64 / tally.trials as f64;
-        format!(
-            "  {} {:>6.1}% ± {:.1} {turns:>8.2}",
-            fit(roster.name(who), 24),
-            100.0 * p,
-            100.0 * margin
-        )
-    });
-    let headings = format!("  {:<24} {:>13} {:>8}", "", "goes first", "turns");
-    [out.paint(Style::Bold, &title), headings].into_iter().chain(rows).collect()
+/// The model is laid over each set of rules, as a house rule would be.
+fn with_model(
+    out: &Output,
+    sim: &Sim,
+    names: &[String],
+    model: Option<&str>,
+) -> Finished<Vec<Loaded>> {
+    let settings = &sim.study.inputs.settings;
+    let Some(model) = model else { return load::all_rules(out, names, settings) };
+    let joined: Vec<String> = names.iter().map(|name| format!("{name}+{model}")).collect();
+    for (name, whole) in names.iter().zip(&joined).filter(|_| model == USUAL_MODEL) {
+        let compiled = compile(whole, &settings.set, &Disk::new());
+        if compiled.rules.is_none() {
+            load::rules(out, name, &Default::default())?;
+        }
+        let unknown = compiled.diagnostics.iter().filter(|it| it.code == Code::UnknownName);
+        let mut lacking: Vec<String> =
+            unknown.map(|it| format!("`{}`", compiled.sources.text(it.span()))).collect();
+        lacking.sort();
+        lacking.dedup();
+        if !lacking.is_empty() {
+            let (name, lacking) = (printable(name), list(lacking, "or"));
+            let message = format!("`{name}` has no {lacking} for the fight model to use");
+            let help = "The usual model needs `use common`, and an `action attack` with its costs. \
+                Add what is missing, give another `--model`, or have everyone pass with `--idle`.";
+            return Err(out.fail(Diagnostic::error(Code::UnknownName, message).help(help)));
+        }
+    }
+    load::all_rules(out, &joined, settings)
+}
+
+fn table(names: &[String], fought: &[Fights], rosters: &[Roster], idle: bool) -> Vec<Vec<String>> {
+    let mut rows =
+        vec![[String::new()].into_iter().chain(names.iter().map(|it| printable(it))).collect()];
+    let mut row = |label: &str, cell: &dyn Fn(&Fights) -> String| {
+        rows.push([label.to_owned()].into_iter().chain(fought.iter().map(cell)).collect());
+    };
+    let Some(first) = fought.first() else { return Vec::new() };
+    row("Fights", &|it| grouped(it.trials));
+    for (at, side) in first.sides.iter().enumerate().filter(|_| !idle) {
+        row(&format!("Won by {}", side.name), &|it| percent(&it.sides[at].wins));
+    }
+    if !idle {
+        row("Drawn", &|it| percent(&it.draws));
+        row("Rounds, mean", &|it| format!("{:.2}", it.rounds.mean));
+        row("Rounds, median and most", &|it| format!("{}, {}", it.rounds.median, it.rounds.most));
+    }
+    if rosters.iter().any(|it| it.start.creatures().any(|who| it.start.entities[who].party)) {
+        row("Longest wait, mean", &|it| format!("{:.1}", it.longest_wait.mean));
+        row("Longest wait, most", &|it| it.longest_wait.most.to_string());
+    }
+    row("Acts twice running", &|it| format!("{:.1}%", 100.0 * it.twice_running));
+    row("Rolls a round", &|it| format!("{:.1}", it.rolls_a_round));
+    row("Decisions a round", &|it| format!("{:.1}", it.decisions_a_round));
+    row("Turns in a fight", &|it| format!("{:.2}", it.turns as f64 / it.trials.max(1) as f64));
+    for (at, one) in first.combatants.iter().enumerate() {
+        row(&format!("  {}", one.name), &|it| format!("{:.2}", it.combatants[at].mean_turns));
+    }
+    row("Goes first", &|_| String::new());
+    for (at, one) in first.combatants.iter().enumerate() {
+        row(&format!("  {}", one.name), &|it| percent(&it.combatants[at].first));
+    }
+    rows
+}
+
+fn notes(model: Option<&str>, loaded: &[Loaded], simulation: Simulation, seed: u64) -> String {
+    let rounds = crate::source::plural(simulation.rounds as usize, "round");
+    let about = loaded.first().and_then(|it| it.rules.layers.last()).map_or("", |it| &it.about);
+    let fighting = match model {
+        Some(model) => {
+            format!(
+                "The fight model is `{}`. {about} A fight is drawn after {rounds}.",
+                printable(model)
+            )
+        }
+        None => format!("Everyone passes, for {rounds}."),
+    };
+    let roundless = match loaded.iter().all(|it| it.rules.has_rounds) {
+        true => String::new(),
+        false => {
+            format!(" Without rounds, {} turns each stand for one.", limits::TURNS_FOR_A_ROUND)
+        }
+    };
+    format!(
+        "{fighting} {}{roundless} A wait is the turns between two of a player's. Margins are 95% \
+         intervals. Seed {seed}.",
+        chosen(simulation.choices)
+    )
 }

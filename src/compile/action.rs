@@ -4,7 +4,7 @@ use super::compiler::{ACTIONS, Checked, Compiler, Item, keep};
 use super::expression::{and, choice, index_of, not};
 use super::name::KINDS;
 use super::scope::Scope;
-use crate::ir::{Action, Budget, Cost, Expression, Kind, Type};
+use crate::ir::{Action, Budget, Cost, EMPTY, Expression, Kind, Type, local};
 use crate::limits;
 use crate::source::{Code, Diagnostic};
 use crate::syntax::tree::{Clause, Form, List, Mark, Value};
@@ -48,9 +48,26 @@ impl<'a> Compiler<'a> {
                 self.report(built);
             }
             budget.amount = choice(only, budget.amount, Expression::NO);
+            let is_remembered = !budget.carries_over
+                && budget.amount.constant().is_none()
+                && budget.amount.is_all(&|part| self.reads_only_own_stats(part));
+            budget.remembered = is_remembered.then(|| self.new_cell(EMPTY));
             self.rules.budgets[index] = budget;
         }
         self.find_payers();
+    }
+
+    fn reads_only_own_stats(&self, part: &Expression) -> bool {
+        use Expression::{And, Arithmetic, Cell, Choice, Compare, Constant, Least, Let};
+        use Expression::{Local, Most, Not, Or, RawCell};
+        match part {
+            Cell(who, cell) | RawCell(who, cell) => {
+                *who == local::SELF && self.rules.stats.iter().any(|stat| stat.cell == *cell)
+            }
+            Constant(_) | Local(_) | Let(..) | Not(_) | And(..) | Or(..) | Compare(..) => true,
+            Arithmetic(..) | Choice(_) | Least(_) | Most(_) => true,
+            _ => false,
+        }
     }
 
     pub fn budgets_named(&self, names: &[crate::syntax::tree::Name]) -> Checked<Vec<usize>> {

@@ -118,6 +118,7 @@ impl<'a> Compiler<'a> {
         self.check_unused();
         self.check_dice();
         self.summarise();
+        super::usual::mark_usual_turns(&mut self.rules);
         (self.rules, self.diagnostics)
     }
 
@@ -305,6 +306,9 @@ impl<'a> Compiler<'a> {
                 }
             }
         }
+        let mut stats = self.rules.stats.iter();
+        self.rules.has_worked_out_counters =
+            stats.any(|stat| stat.kind == Kind::Counter && stat.default.is_some());
         let layers = self.units.iter().filter(|unit| unit.named).filter_map(|unit| {
             let tree::Heading { role, title, .. } = unit.document.heading.clone()?;
             let (id, about) = (unit.id.clone(), unit.document.about.clone());

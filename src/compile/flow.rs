@@ -173,21 +173,26 @@ impl<'a> Compiler<'a> {
         let inner = inner.about(each);
         let filter = self.condition(filter, &inner.steady())?;
         let top = self.here();
-        self.emit_loop(Some(Operation::NextSlot { each, filter, done: 0 }), false, span, |this| {
-            for (slot, flow) in this.slot_flows.clone() {
-                let is_it = compare(
-                    Comparison::Equal,
-                    Expression::Fact(Fact::Slot),
-                    Expression::Constant(slot as i64),
-                );
-                this.only_if(is_it, flow.span, |this| {
-                    let built = this.run_flow(flow, &inner);
-                    this.report(built);
-                    this.emit(Operation::Jump(top), flow.span);
-                });
-            }
-            this.steps(body, &inner);
-        });
+        self.emit_loop(
+            Some(Operation::NextSlot { each, filter, done: 0, usual: None }),
+            false,
+            span,
+            |this| {
+                for (slot, flow) in this.slot_flows.clone() {
+                    let is_it = compare(
+                        Comparison::Equal,
+                        Expression::Fact(Fact::Slot),
+                        Expression::Constant(slot as i64),
+                    );
+                    this.only_if(is_it, flow.span, |this| {
+                        let built = this.run_flow(flow, &inner);
+                        this.report(built);
+                        this.emit(Operation::Jump(top), flow.span);
+                    });
+                }
+                this.steps(body, &inner);
+            },
+        );
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use crate::library::{self, Found, Loader};
 use crate::limits;
 use crate::source::{Code, Diagnostic, Sources, Span, did_you_mean, key};
-use crate::syntax::{self, tree::Document, tree::Role};
+use crate::syntax::tree::{Document, Role};
 
 /// One parsed file.
 #[derive(Clone, Debug)]
@@ -135,8 +135,7 @@ impl Load<'_> {
     }
 
     fn parse(&mut self, found: Found, named: bool) -> Unit {
-        let span = self.sources.add(&found.name, &found.text);
-        let (document, mut errors) = syntax::parse(&found.text, span);
+        let (document, mut errors) = found.parse(&mut self.sources);
         for error in errors.iter_mut().filter(|error| error.labels.is_empty()) {
             error.message = format!("{}: {}", found.name, error.message);
         }

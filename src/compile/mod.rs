@@ -19,6 +19,7 @@ mod roll;
 mod scope;
 mod stat;
 mod step;
+mod usual;
 
 pub use load::Unit;
 

@@ -87,7 +87,7 @@ impl<'a> Compiler<'a> {
         rule: Rule<'a>,
         subject: Local,
         scope: &Scope,
-        fixed: &mut Vec<(usize, i64)>,
+        fixed: &mut Vec<(u32, i64)>,
     ) -> Checked {
         let (item, clause, occasion) = rule;
         let index = self.find(item.name, &[item.kind])?.index;
@@ -143,7 +143,7 @@ impl<'a> Compiler<'a> {
         index: usize,
         rule: Rule<'a>,
         scope: &Scope,
-        fixed: &mut Vec<(usize, i64)>,
+        fixed: &mut Vec<(u32, i64)>,
     ) -> Checked<bool> {
         let (_, clause, occasion) = rule;
         let mut about_one = scope.clone();
@@ -160,7 +160,7 @@ impl<'a> Compiler<'a> {
             &occasion.whose,
         ) {
             (Some(0), ..) => {}
-            (Some(_), Some(amount), Whose::Own) => fixed.push((budget.cell, amount.max(0))),
+            (Some(_), Some(amount), Whose::Own) => fixed.push((budget.cell as u32, amount.max(0))),
             (Some(_), Some(_), Whose::Nobody | Whose::Any) => {
                 budget.tracked = true;
                 self.emit(Operation::RefillTouched(index), clause.span);

@@ -27,11 +27,12 @@ impl<'a> Compiler<'a> {
             (Expression::YES, Expression::YES, Expression::YES);
         let mut order = Order::default();
         if let Some(item) = orders.first() {
-            order.name = item.name.text.clone();
+            (order.name, order.span) = (item.name.text.clone(), item.name.span);
             self.clauses(item, &Scope::of_creature().steady(), |this, clause, test| {
                 this.order_clause(&mut order, &mut usual, clause, test)
             });
         }
+        order.plain = matches!(order.next, Next::Listed) && !order.live;
         self.rules.order = order;
         let slots = self.all(&[Kind::Slot]).into_iter().enumerate();
         self.rules.slots =
@@ -80,7 +81,7 @@ impl<'a> Compiler<'a> {
                     }
                 };
                 if self.fixed(clause, &test)? {
-                    order.next = next;
+                    (order.next, order.span) = (next, clause.span);
                 }
             }
             _ => self.answer(clause, test, &scope, Type::Creature, &mut order.answers)?,

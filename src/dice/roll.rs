@@ -56,7 +56,7 @@ impl Notation {
 }
 
 impl Pool {
-    #[inline]
+    #[inline(always)]
     pub fn roll<T: Thrower>(&self, from: &mut T, faces: &mut Vec<Face>) -> Result<i64, T::Error> {
         let first = faces.len();
         let mut total = 0;
@@ -65,9 +65,16 @@ impl Pool {
             faces.push(Face { die: self.die, value, kept: true });
             total += value;
         }
-        if self.rules.is_empty() {
-            return Ok(total);
-        }
+        if self.rules.is_empty() { Ok(total) } else { self.apply_rules(from, faces, first) }
+    }
+
+    #[inline(never)]
+    fn apply_rules<T: Thrower>(
+        &self,
+        from: &mut T,
+        faces: &mut Vec<Face>,
+        first: usize,
+    ) -> Result<i64, T::Error> {
         let mut tray = Tray { dice: faces.split_off(first), die: self.die, throws: 0, from };
         self.rules.iter().try_for_each(|rule| tray.apply(rule))?;
         faces.extend(&tray.dice);
@@ -77,6 +84,18 @@ impl Pool {
                 Ok(kept.filter(|value| wanted.contains(value)).count() as i64)
             }
             _ => Ok(kept.try_fold(0, i64::checked_add).ok_or(RollError::Arithmetic)?),
+        }
+    }
+}
+
+impl PoolRule {
+    /// What a face counts for, under a rule that throws no dice.
+    pub(super) fn worth(&self, face: i64) -> i64 {
+        match self {
+            Self::AtLeast(least) => face.max(*least),
+            Self::AtMost(most) => face.min(*most),
+            Self::Successes(wanted) => wanted.contains(&face).into(),
+            _ => face,
         }
     }
 }
@@ -135,8 +154,7 @@ impl<T: Thrower> Tray<'_, T> {
                     face.value = face.value.saturating_add(last);
                 }
             }
-            PoolRule::AtLeast(least) => face.value = face.value.max(*least),
-            PoolRule::AtMost(most) => face.value = face.value.min(*most),
+            PoolRule::AtLeast(_) | PoolRule::AtMost(_) => face.value = rule.worth(face.value),
             _ => {}
         }
         Ok(face)

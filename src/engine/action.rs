@@ -164,7 +164,7 @@ impl<'a, D: Driver> Machine<'a, D> {
 
     /// The simultaneous group in which a creature is taking the present slot, or 0.
     fn exchange_of(&self, who: Id) -> u32 {
-        self.current_slot().filter(|slot| slot.taker == who).map_or(0, |slot| slot.together)
+        self.state.current_slot().filter(|slot| slot.taker == who).map_or(0, |slot| slot.together)
     }
 
     fn weigh(&mut self, priced: &Priced, occasion: Occasion) -> Result<Verdict, Stop> {

@@ -16,8 +16,7 @@ impl<D: Driver> Machine<'_, D> {
         locals: &mut Locals,
     ) -> Result<(), Stop> {
         match operation {
-            Operation::RemakeOrder => self.remake_order()?,
-            Operation::RefreshOrder if self.state.agenda.stale => self.remake_order()?,
+            Operation::RemakeOrder | Operation::RefreshOrder => self.remake_order()?,
             Operation::RemakeSlots(who) => self.remake_slots(locals.who(*who))?,
             Operation::ResetOrder => {
                 if !self.rules.has_rounds {
@@ -62,17 +61,24 @@ impl<D: Driver> Machine<'_, D> {
 
     /// Every slot waits again. Markers and slots that were added for one round follow the round.
     pub(super) fn reset_order(&mut self, new_round: bool) {
-        let mut slots = std::mem::take(&mut self.state.agenda.slots);
-        slots.retain_mut(|slot| {
+        let mut has_passing = false;
+        for slot in &mut self.state.agenda.slots {
             if new_round || slot.marker == 0 {
                 slot.mark = Mark::Waiting;
             }
             slot.pinned = false;
-            slot.life == Life::Lasting && (slot.marker == 0 || self.state.is_live(slot.marker))
-        });
-        self.fuel -= slots.len() as i64;
+            has_passing |= slot.life != Life::Lasting || slot.marker != 0;
+        }
+        if has_passing {
+            let mut slots = std::mem::take(&mut self.state.agenda.slots);
+            slots.retain(|slot| {
+                slot.life == Life::Lasting && (slot.marker == 0 || self.state.is_live(slot.marker))
+            });
+            self.state.agenda.slots = slots;
+        }
         let agenda = &mut self.state.agenda;
-        (agenda.slots, agenda.current, agenda.cursor) = (slots, None, 0);
+        self.fuel -= agenda.slots.len() as i64;
+        (agenda.current, agenda.cursor) = (None, 0);
         (agenda.closed, agenda.together) = (false, (0, 0));
     }
 
@@ -90,6 +96,10 @@ impl<D: Driver> Machine<'_, D> {
             }
         }
         self.make_slots(NOBODY, &mut slots)?;
+        if D::RANKS {
+            let ranking = self.ranking(&slots)?;
+            self.driver.ranked(self.state, ranking);
+        }
         self.sort(&mut slots, true)?;
         for extra in extras {
             let is_behind = |slot: &Slot| match self.compare_counts(slot.count, extra.count) {
@@ -104,7 +114,7 @@ impl<D: Driver> Machine<'_, D> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn make_slots(&mut self, who: Id, slots: &mut Vec<Slot>) -> Result<(), Stop> {
         for (index, rule) in self.rules.slots.iter().enumerate() {
             let held = if rule.held.is_empty() {
@@ -139,9 +149,12 @@ impl<D: Driver> Machine<'_, D> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn count_of(&mut self, rule: &ir::Slot, slot: &Slot) -> Result<i64, Stop> {
-        rule.count.as_ref().map_or(Ok(EMPTY), |count| self.value_for_slot(count, slot))
+        match &rule.count {
+            Some(count) => self.value_for_slot(count, slot),
+            None => Ok(EMPTY),
+        }
     }
 
     /// A slot that was used stays used, so rolling again gives no second turn.

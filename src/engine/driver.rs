@@ -1,16 +1,22 @@
 //! All chance and every decision is a request. A driver is one way of answering them.
 
 use super::event::{Event, Message};
+use super::ranking::Ranked;
 use super::refusal::Stop;
 use super::state::{Chance, Id, State};
 use crate::dice::{Die, Notation};
-use crate::ir::{Deck, Type};
+use crate::ir::{Address, Deck, Type};
 use crate::source::Span;
 use serde::{Deserialize, Serialize};
 
 pub trait Driver {
     /// If false, no event is even built.
     const EVENTS: bool;
+    /// If true, it is told of each operation, and the work of one input is not
+    /// allowed afresh with each chance that passes.
+    const WATCHES: bool = false;
+    /// If true, it is told what each sort will compare.
+    const RANKS: bool = false;
 
     /// A fair number below `size`, which is at least 1.
     fn pick(&mut self, size: usize) -> Result<usize, Stop>;
@@ -25,6 +31,27 @@ pub trait Driver {
         die: Die,
     ) -> Result<i64, Stop> {
         Ok(i64::from(die.lowest) + self.pick(die.faces as usize)? as i64)
+    }
+
+    /// The total of some dice, in place of their faces.
+    #[inline]
+    fn total(
+        &mut self,
+        _owner: Id,
+        _roll: Option<usize>,
+        _dice: &Notation,
+    ) -> Result<Option<i64>, Stop> {
+        Ok(None)
+    }
+
+    /// Comes before dice that may have to be thrown again.
+    #[inline]
+    fn attempt(&mut self, _owner: Id) {}
+
+    /// The dice since `attempt` settled nothing, and the same throw follows.
+    #[inline]
+    fn retry(&mut self, _owner: Id) -> Result<(), Stop> {
+        Ok(())
     }
 
     /// Picks a place in `cards`, which are indices into the deck.
@@ -67,10 +94,40 @@ pub trait Driver {
         Ok(Some(question.default))
     }
 
-    /// Whether the creature passes at once. If not, the fight waits for input.
+    /// Whether to call `volunteer`.
     #[inline]
-    fn passes(&mut self, _state: &State, _chance: &Chance) -> Result<bool, Stop> {
-        Ok(false)
+    fn has_volunteers(&self) -> bool {
+        false
+    }
+
+    /// Picks a place in `owners`, any of whom may go next without being asked.
+    fn volunteer(&mut self, _owners: &[Id]) -> Result<usize, Stop> {
+        Ok(0)
+    }
+
+    /// A round has its number, and nothing has happened in it yet.
+    #[inline]
+    fn round(&mut self, _state: &State) -> Result<(), Stop> {
+        Ok(())
+    }
+
+    /// An operation is run. Any dice that it throws come after this.
+    #[inline]
+    fn operation(&mut self, _state: &State, _address: Address) {}
+
+    /// The slots are made, and are about to be sorted.
+    fn ranked(&mut self, _state: &State, _ranking: Vec<Ranked>) {}
+
+    /// Whether the creature whose chance it is passes at once. If not, the fight waits for input.
+    #[inline]
+    fn is_passing(&self) -> bool {
+        false
+    }
+
+    /// A chance is over, though any rules for its end have yet to run.
+    #[inline]
+    fn chance(&mut self, _state: &State, _chance: &Chance) -> Result<(), Stop> {
+        Ok(())
     }
 
     #[inline]

@@ -23,27 +23,42 @@ impl<D: Driver> Machine<'_, D> {
         match expression {
             Expression::Constant(value) => Ok(*value),
             Expression::Cell(who, cell) => Ok(self.state.cell(locals.who(*who), *cell)),
+            Expression::RawCell(who, cell) => Ok(self.state.raw(locals.who(*who), *cell)),
             _ => self.evaluate_branch(expression, locals),
         }
     }
 
     #[inline(always)]
     pub(super) fn holds(&mut self, test: &Expression, locals: &mut Locals) -> Result<bool, Stop> {
-        Ok(self.evaluate(test, locals)? != 0)
-    }
-
-    /// Works out something about one creature, apart from any rule that is running.
-    #[inline]
-    pub(super) fn value_for(&mut self, expression: &Expression, who: Id) -> Result<i64, Stop> {
-        match expression {
-            Expression::Constant(value) => Ok(*value),
-            Expression::Cell(local::SELF, cell) => Ok(self.state.cell(who, *cell)),
-            Expression::RawCell(local::SELF, cell) => Ok(self.state.raw(who, *cell)),
-            _ => self.evaluate_branch(expression, &mut Locals::of(who)),
+        match test {
+            Expression::Has(who, mark) => Ok(self.state.has(locals.who(*who), *mark)),
+            _ => Ok(self.evaluate(test, locals)? != 0),
         }
     }
 
-    #[inline]
+    /// The value of an expression about one creature, if it needs no working out.
+    #[inline(always)]
+    pub(super) fn leaf(&self, expression: &Expression, who: Id) -> Option<i64> {
+        match expression {
+            Expression::Constant(value) => Some(*value),
+            Expression::Cell(local::SELF, cell) => Some(self.state.cell(who, *cell)),
+            Expression::RawCell(local::SELF, cell) => Some(self.state.raw(who, *cell)),
+            _ => None,
+        }
+    }
+
+    /// Works out something about one creature, apart from any rule that is running.
+    #[inline(always)]
+    pub(super) fn value_for(&mut self, expression: &Expression, who: Id) -> Result<i64, Stop> {
+        self.leaf(expression, who).map_or_else(|| self.evaluate_for(expression, who), Ok)
+    }
+
+    #[inline(never)]
+    fn evaluate_for(&mut self, expression: &Expression, who: Id) -> Result<i64, Stop> {
+        self.evaluate_branch(expression, &mut Locals::of(who))
+    }
+
+    #[inline(always)]
     pub(super) fn holds_for(&mut self, test: &Expression, who: Id) -> Result<bool, Stop> {
         Ok(self.value_for(test, who)? != 0)
     }
@@ -56,7 +71,6 @@ impl<D: Driver> Machine<'_, D> {
         self.fuel -= 1;
         Ok(match expression {
             Expression::Local(local) => locals[*local],
-            Expression::RawCell(who, cell) => self.state.raw(locals.who(*who), *cell),
             Expression::Has(who, mark) => self.state.has(locals.who(*who), *mark).into(),
             Expression::Let(local, value, body) => {
                 locals[*local] = self.evaluate(value, locals)?;
@@ -82,10 +96,6 @@ impl<D: Driver> Machine<'_, D> {
             Expression::Choice(parts) => {
                 let branch = if self.holds(&parts[0], locals)? { &parts[1] } else { &parts[2] };
                 self.evaluate(branch, locals)?
-            }
-            Expression::Throw(owner, dice) => {
-                let dice = self.evaluate(dice, locals)?;
-                self.throw(locals.who(*owner), &self.lexicon.dice[dice as usize])?
             }
             _ => self.evaluate_rare(expression, locals)?,
         })
@@ -134,6 +144,10 @@ impl<D: Driver> Machine<'_, D> {
                 .try_fold(i64::MIN, |most, it| self.evaluate(it, locals).map(|it| it.max(most)))?,
             Expression::Query(query) => self.query(query, locals)?,
             Expression::Table(table) => self.look_up(table, locals)?,
+            Expression::Throw(owner, dice) => {
+                let dice = self.evaluate(dice, locals)?;
+                self.throw(locals.who(*owner), &self.lexicon.dice[dice as usize])?
+            }
             Expression::ThrowSome(owner, dice, faces) => {
                 let (dice, faces) = (self.evaluate(dice, locals)?, self.evaluate(faces, locals)?);
                 self.throw_some(locals.who(*owner), dice, faces)?
@@ -187,7 +201,7 @@ impl<D: Driver> Machine<'_, D> {
     }
 
     /// The first clause whose condition holds.
-    #[inline]
+    #[inline(always)]
     pub(super) fn first_of<'b, T>(
         &mut self,
         clauses: &'b [When<T>],

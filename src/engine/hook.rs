@@ -16,6 +16,21 @@ impl State {
         let entity = &self.entities[who];
         if at >= moment::CHANCE_START { entity.chances } else { entity.turns }
     }
+
+    /// The hooks on a creature's moments, or else those on anyone's moment of this kind.
+    #[inline]
+    fn hooks(&mut self, anchor: Option<Id>, moment: usize) -> &mut Vec<Hook> {
+        match anchor {
+            Some(anchor) => &mut self.own_hooks[anchor],
+            None => &mut self.shared_hooks[moment],
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn has_hooks(&self, moment: usize, subject: Id) -> bool {
+        self.hook_count > 0
+            && !(self.own_hooks[subject].is_empty() && self.shared_hooks[moment].is_empty())
+    }
 }
 
 impl<D: Driver> Machine<'_, D> {
@@ -31,16 +46,16 @@ impl<D: Driver> Machine<'_, D> {
         let state = &mut *self.state;
         let after =
             next.then(|| anchor.map_or(state.chance_serial, |anchor| state.begun(anchor, moment)));
-        let list =
-            anchor.map_or(&mut state.shared_hooks[moment], |anchor| &mut state.own_hooks[anchor]);
+        state.hook_count += 1;
+        let list = state.hooks(anchor, moment);
         list.push(Hook { effect, moment, routine, relation, after });
         // Hooks outlive their effects until a list is next walked, which for some is never.
         if list.len() >= 32 && list.len().is_power_of_two() {
             let mut hooks = std::mem::take(list);
+            state.hook_count -= hooks.len();
             hooks.retain(|hook| state.is_live(hook.effect));
-            *anchor
-                .map_or(&mut state.shared_hooks[moment], |anchor| &mut state.own_hooks[anchor]) =
-                hooks;
+            state.hook_count += hooks.len();
+            *state.hooks(anchor, moment) = hooks;
         }
         after
     }
@@ -70,33 +85,28 @@ impl<D: Driver> Machine<'_, D> {
         Ok(())
     }
 
-    #[inline]
-    fn has_hooks(&self, moment: usize, subject: Id) -> bool {
-        !self.state.own_hooks[subject].is_empty() || !self.state.shared_hooks[moment].is_empty()
-    }
-
     /// The timers or the rules that this moment sets off, oldest effect first.
-    fn due(&mut self, moment: usize, subject: Id, timers: bool) -> Vec<Hook> {
-        let mut due = Vec::new();
-        for own in [true, false] {
+    fn find_due(&mut self, moment: usize, subject: Id, timers: bool) -> Vec<Hook> {
+        let mut due = std::mem::take(&mut self.due);
+        for anchor in [Some(subject), None] {
             let state = &mut *self.state;
-            let begun = if own { state.begun(subject, moment) } else { state.chance_serial };
-            let mut hooks = std::mem::take(if own {
-                &mut state.own_hooks[subject]
-            } else {
-                &mut state.shared_hooks[moment]
-            });
+            if state.hooks(anchor, moment).is_empty() {
+                continue;
+            }
+            let begun = anchor.map_or(state.chance_serial, |it| state.begun(it, moment));
+            let mut hooks = std::mem::take(state.hooks(anchor, moment));
             self.fuel -= hooks.len() as i64;
+            state.hook_count -= hooks.len();
             hooks.retain(|hook| {
                 let Some(effect) = state.effect(hook.effect).filter(|effect| !effect.ended) else {
                     return false;
                 };
-                let allied = state.entities[effect.bearer].side == state.entities[subject].side;
+                let allied = || state.entities[effect.bearer].side == state.entities[subject].side;
                 let related = match hook.relation {
                     Relation::Any => true,
                     Relation::Other => effect.bearer != subject,
-                    Relation::Ally => effect.bearer != subject && allied,
-                    Relation::Enemy => !allied,
+                    Relation::Ally => effect.bearer != subject && allied(),
+                    Relation::Enemy => !allied(),
                 };
                 let in_time =
                     hook.after.is_none_or(|after| begun > after || moment == moment::TURN_START);
@@ -105,26 +115,31 @@ impl<D: Driver> Machine<'_, D> {
                 }
                 true
             });
-            *if own { &mut state.own_hooks[subject] } else { &mut state.shared_hooks[moment] } =
-                hooks;
+            state.hook_count += hooks.len();
+            *state.hooks(anchor, moment) = hooks;
         }
         due.sort_by_key(|hook| hook.effect);
         due
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn tick_timers(&mut self, moment: usize, subject: Id) {
-        if self.has_hooks(moment, subject) {
-            self.due(moment, subject, true).into_iter().for_each(|hook| self.tick(hook.effect));
+        let mut due = self.find_due(moment, subject, true);
+        due.drain(..).for_each(|hook| self.tick(hook.effect));
+        self.due = due;
+        // A timer that has just run out would otherwise cost the rest of the turn another walk.
+        if let [only] = self.state.own_hooks[subject][..]
+            && !self.state.is_live(only.effect)
+        {
+            self.state.own_hooks[subject].clear();
+            self.state.hook_count -= 1;
         }
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn call_effect_rules(&mut self, moment: usize, subject: Id, context: &Locals) {
-        if !self.has_hooks(moment, subject) {
-            return;
-        }
-        for hook in self.due(moment, subject, false) {
+        let mut due = self.find_due(moment, subject, false);
+        for hook in due.drain(..) {
             if let (Some(routine), Some(effect)) = (hook.routine, self.state.effect(hook.effect)) {
                 let mut locals = *context;
                 (locals[local::SELF], locals[local::ACTOR]) =
@@ -133,6 +148,7 @@ impl<D: Driver> Machine<'_, D> {
                 self.fire(routine, locals);
             }
         }
+        self.due = due;
     }
 
     fn tick(&mut self, id: EffectId) {

@@ -192,7 +192,9 @@ impl<D: Driver> Machine<'_, D> {
             return Err(Refusal::NobodyStanding.into());
         }
         if !std::mem::replace(&mut self.state.started, true) {
-            self.fill_defaults(NOBODY)?;
+            if self.rules.has_worked_out_counters {
+                self.fill_defaults(NOBODY)?;
+            }
             self.schedule(self.rules.entries.fight, Locals::of(NOBODY));
         }
         Ok(())
@@ -310,6 +312,7 @@ impl<D: Driver> Machine<'_, D> {
                 stat.default.as_ref().filter(|_| self.state.raw(who, stat.cell) == EMPTY)
             {
                 *self.state.cell_mut(who, stat.cell) = self.value_for(default, who)?;
+                self.forget_amounts(who);
             }
         }
         Ok(())

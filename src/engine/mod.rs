@@ -14,12 +14,14 @@ mod offer;
 mod payment;
 mod pick;
 mod query;
+mod ranking;
 mod refusal;
 mod roll;
 mod run;
 mod sort;
 mod state;
 mod turn;
+mod usual;
 mod view;
 
 pub use driver::{Call, Choice, Driver, Question, Topic};
@@ -27,6 +29,7 @@ pub use event::{Ending, Event, Message, Modifier, Part, Rolled};
 pub use input::{Aim, Arguments, Deed, Given, Input, NO_ARGUMENTS, Recruit, Term};
 pub use lexicon::Lexicon;
 pub use offer::{OfferMode, OfferScope};
+pub use ranking::{Ranked, SlotId};
 pub use refusal::{Failure, Halt, Refusal, Stop};
 pub use state::{Chance, Effect, EffectId, Entity, Id, NOBODY, Sort, State, Timer, Turn, Wait};
 pub use view::{Place, Standing};
@@ -34,7 +37,7 @@ pub use view::{Place, Standing};
 use crate::dice::Face;
 use crate::ir::Rules;
 use crate::limits;
-use state::{Frame, Slot};
+use state::{Frame, Hook, Slot};
 
 /// Runs one fight's state by some rules, with a driver to supply chance and choices.
 pub struct Machine<'a, D> {
@@ -51,6 +54,10 @@ pub struct Machine<'a, D> {
     /// The operation in hand, which is the cause of what happens.
     address: usize,
     faces: Vec<Face>,
+    /// The cards of the roll in hand: the deck, the card, and whether it is kept.
+    cards: Vec<(usize, usize, bool)>,
+    /// The hooks that a moment has set off. It is kept for its memory.
+    due: Vec<Hook>,
     /// Who throws the dice in a roll or a tie-break, whoever `self` is.
     thrower: Option<Id>,
     /// The named roll that dice are being thrown for.
@@ -68,6 +75,14 @@ pub struct Machine<'a, D> {
 
 /// Fuel is counted in expression nodes, of which a step is allowed this many.
 const FUEL_PER_STEP: i64 = 16;
+
+impl State {
+    /// The fuel for one input.
+    #[inline]
+    fn fuel(&self) -> i64 {
+        limits::steps(self.entities.len()) as i64 * FUEL_PER_STEP
+    }
+}
 
 impl<'a, D: Driver> Machine<'a, D> {
     pub fn new(
@@ -87,6 +102,8 @@ impl<'a, D: Driver> Machine<'a, D> {
             fuel: 0,
             address: usize::MAX,
             faces: Vec::new(),
+            cards: Vec::new(),
+            due: Vec::new(),
             thrower: None,
             rolling: None,
             regarded: None,
@@ -108,7 +125,12 @@ impl<'a, D: Driver> Machine<'a, D> {
 
     #[inline]
     fn refuel(&mut self) {
-        self.fuel = limits::steps(self.state.entities.len()) as i64 * FUEL_PER_STEP;
+        self.fuel = self.state.fuel();
+    }
+
+    /// The steps that the last input took, if its driver watches.
+    pub fn work(&self) -> u64 {
+        (self.state.fuel() - self.fuel).max(0) as u64 / FUEL_PER_STEP as u64
     }
 
     #[inline]

@@ -4,8 +4,8 @@ use super::Machine;
 use super::driver::Driver;
 use super::event::Event;
 use super::refusal::Stop;
-use super::state::{Id, Payment};
-use crate::ir::{Budget, BudgetChange};
+use super::state::{Id, Payment, State};
+use crate::ir::{Budget, BudgetChange, EMPTY};
 
 /// One creature's budgets as they would be after some payments.
 pub(super) struct Purse {
@@ -90,6 +90,37 @@ impl Purse {
     }
 }
 
+impl State {
+    /// Refills a budget, if its amount is still known and nothing is owed.
+    #[inline(always)]
+    pub(super) fn refill_as_before(&mut self, who: Id, budget: &Budget) -> bool {
+        let Some(remembered) = budget.remembered else { return false };
+        let row = &mut self.cells[who * self.width..];
+        match (row[remembered], row.get_mut(budget.cell..)) {
+            (amount @ 0.., Some([left, spent, 0, ..])) if self.entities[who].is_present() => {
+                (*left, *spent) = (amount, 0);
+                true
+            }
+            _ => false,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn refill_fixed(&mut self, who: Id, budgets: &[(u32, i64)]) {
+        let row = &mut self.cells[who * self.width..];
+        for (cell, amount) in budgets {
+            match row.get_mut(*cell as usize..*cell as usize + 3) {
+                Some([left, spent, 0]) => (*left, *spent) = (*amount, 0),
+                Some([left, spent, owed]) => {
+                    let repaid = (*owed).min(*amount);
+                    (*left, *spent, *owed) = (amount - repaid, 0, *owed - repaid);
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
 impl<D: Driver> Machine<'_, D> {
     pub(super) fn purse(&self, who: Id) -> Purse {
         let column = |offset: usize| {
@@ -120,28 +151,20 @@ impl<D: Driver> Machine<'_, D> {
             .extend(purse.payments.into_iter().filter(|it| it.amount > 0 && it.payers.len() > 1));
     }
 
+    /// A creature's stats have changed, so its budgets must be worked out afresh.
+    pub(super) fn forget_amounts(&mut self, who: Id) {
+        for cell in self.rules.budgets.iter().filter_map(|budget| budget.remembered) {
+            *self.state.cell_mut(who, cell) = EMPTY;
+        }
+    }
+
     fn note_spender(&mut self, who: Id, budget: usize) {
         if self.rules.budgets[budget].tracked && self.state.spenders[budget].last() != Some(&who) {
             self.state.spenders[budget].push(who);
         }
     }
 
-    #[inline]
-    pub(super) fn refill_fixed(&mut self, who: Id, budgets: &[(usize, i64)]) {
-        let start = who * self.state.width;
-        let row = &mut self.state.cells[start..start + self.state.width];
-        for (cell, amount) in budgets {
-            if let Some([left, spent, owed]) = row.get_mut(*cell..*cell + 3) {
-                let repaid = (*owed).min(*amount);
-                (*left, *spent, *owed) = (amount - repaid, 0, *owed - repaid);
-            }
-        }
-    }
-
     pub(super) fn refill_touched(&mut self, budget: usize) -> Result<(), Stop> {
-        if self.state.spenders[budget].is_empty() {
-            return Ok(());
-        }
         let mut spenders = std::mem::take(&mut self.state.spenders[budget]);
         spenders.sort_unstable();
         spenders.dedup();
@@ -161,14 +184,22 @@ impl<D: Driver> Machine<'_, D> {
         if !self.state.entities[who].is_present() {
             return Ok(());
         }
-        let [left, spent, owed] = [0, Budget::SPENT, Budget::OWED]
-            .map(|offset| self.state.cell(who, budget.cell + offset));
-        let amount = match change {
+        let refill = match change {
             BudgetChange::Refill => self.value_for(&budget.amount, who)?,
+            _ => 0,
+        };
+        if let Some(cell) = budget.remembered.filter(|_| change == BudgetChange::Refill) {
+            *self.state.cell_mut(who, cell) = refill;
+        }
+        let first = who * self.state.width + budget.cell;
+        let Some(cells) = self.state.cells[first..].first_chunk_mut() else { return Ok(()) };
+        let [left, spent, owed] = *cells;
+        let amount = match change {
+            BudgetChange::Refill => refill,
             BudgetChange::Spend => amount.min(left).max(0),
             _ => amount.max(0),
         };
-        let cells = match change {
+        *cells = match change {
             BudgetChange::Grant => [left.saturating_add(amount), spent, owed],
             BudgetChange::Spend => [left - amount, spent.saturating_add(amount), owed],
             BudgetChange::Owe => [left, spent, owed.saturating_add(amount)],
@@ -178,9 +209,6 @@ impl<D: Driver> Machine<'_, D> {
                 [kept.saturating_add(amount - repaid).max(0), 0, owed - repaid]
             }
         };
-        (budget.cell..)
-            .zip(cells)
-            .for_each(|(cell, value)| *self.state.cell_mut(who, cell) = value);
         if change != BudgetChange::Refill || owed > 0 {
             self.note_spender(who, index);
         }

@@ -5,8 +5,8 @@ use super::driver::{Driver, Question, Topic};
 use super::event::Event;
 use super::refusal::{Refusal, Stop};
 use super::run::Flow;
-use super::state::{EFFECT_BITS, Id, Locals, Mark, NOBODY, Slot, Sort};
-use crate::ir::{Address, Expression, Local, Next, Position};
+use super::state::{EFFECT_BITS, Id, Locals, Mark, NOBODY, Slot, Sort, State};
+use crate::ir::{Address, Expression, Local, Next, Position, Rules};
 
 enum Pick {
     Slot(usize),
@@ -22,6 +22,26 @@ pub(super) struct Filter<'a> {
     pub locals: &'a mut Locals,
 }
 
+impl State {
+    #[inline(always)]
+    pub(super) fn is_plainly_listed(&self, rules: &Rules) -> bool {
+        rules.order.plain && !self.agenda.stale && !self.agenda.closed && self.named.is_none()
+    }
+
+    #[inline(always)]
+    pub(super) fn take(&mut self, at: usize, taker: Id) {
+        let agenda = &mut self.agenda;
+        let slot = &mut agenda.slots[at];
+        agenda.picks = agenda.picks.wrapping_add(1);
+        agenda.current = Some(at);
+        agenda.cursor += usize::from(at == agenda.cursor);
+        (slot.mark, slot.taker, slot.picked) = (Mark::Used, taker, agenda.picks);
+        if slot.together != agenda.together.0 {
+            agenda.together = (slot.together, ((self.effect_serial + 1) << EFFECT_BITS) - 1);
+        }
+    }
+}
+
 impl<D: Driver> Machine<'_, D> {
     #[inline]
     pub(super) fn next_slot(
@@ -31,11 +51,10 @@ impl<D: Driver> Machine<'_, D> {
         done: Address,
         locals: &mut Locals,
     ) -> Result<Flow, Stop> {
-        let agenda = &mut self.state.agenda;
-        agenda.picker = Some(self.address);
+        self.state.agenda.picker = Some(self.address);
         let filter = &mut Filter { each, test, locals };
-        let usual = matches!(self.rules.order.next, Next::Listed) && !self.rules.order.live;
-        let pick = match usual && !agenda.stale && !agenda.closed && self.state.named.is_none() {
+        let pick = match self.state.is_plainly_listed(self.rules) {
+            true if self.state.agenda.cursor >= self.state.agenda.slots.len() => Pick::None,
             true => self.first_waiting(filter)?,
             false => self.pick(filter)?,
         };
@@ -54,26 +73,14 @@ impl<D: Driver> Machine<'_, D> {
                 None => return Ok(Flow::Wait),
             }
         }
-        self.take(at, taker);
+        self.state.take(at, taker);
         locals[each] = taker as i64;
         Ok(Flow::Next)
     }
 
-    #[inline]
-    fn take(&mut self, at: usize, taker: Id) {
-        let agenda = &mut self.state.agenda;
-        agenda.picks = agenda.picks.wrapping_add(1);
-        agenda.current = Some(at);
-        let slot = &mut agenda.slots[at];
-        (slot.mark, slot.taker, slot.picked) = (Mark::Used, taker, agenda.picks);
-        if slot.together != agenda.together.0 {
-            agenda.together = (slot.together, ((self.state.effect_serial + 1) << EFFECT_BITS) - 1);
-        }
-    }
-
     /// Slots that the loop does not want stay waiting, for a later loop. Those that it wants but
     /// that nobody can take are missed.
-    #[inline]
+    #[inline(always)]
     fn first_waiting(&mut self, filter: &mut Filter) -> Result<Pick, Stop> {
         let mut at = self.state.agenda.cursor;
         while let Some(slot) = self.state.agenda.slots.get(at) {
@@ -112,7 +119,7 @@ impl<D: Driver> Machine<'_, D> {
     }
 
     /// A side's slot is wanted if the loop wants any of the side.
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_wanted(&mut self, at: usize, filter: &mut Filter) -> Result<bool, Stop> {
         let slot = &self.state.agenda.slots[at];
         match filter.test {
@@ -133,7 +140,7 @@ impl<D: Driver> Machine<'_, D> {
         wanted
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn can_be_taken(&mut self, at: usize, filter: &mut Filter) -> Result<bool, Stop> {
         let slot = &self.state.agenda.slots[at];
         let taken = &self.rules.slots[slot.rule as usize].taken;
@@ -229,8 +236,12 @@ impl<D: Driver> Machine<'_, D> {
     fn pick_freely(&mut self, among: &Expression, filter: &mut Filter) -> Result<Pick, Stop> {
         let first = self.first_waiting(filter)?;
         let Pick::Slot(at) = first else { return Ok(first) };
+        let is_open = self.state.named.is_none() && self.driver.has_volunteers();
         let is_unasked = self.state.named.is_none() && self.rules.order.answers.is_empty();
-        if is_unasked && self.value_for_slot(among, &self.state.agenda.slots[at].clone())? != 0 {
+        if is_unasked
+            && !is_open
+            && self.value_for_slot(among, &self.state.agenda.slots[at].clone())? != 0
+        {
             return Ok(first);
         }
         let mut candidates = self.candidates(among, filter)?;
@@ -247,7 +258,11 @@ impl<D: Driver> Machine<'_, D> {
         let chosen = self
             .named_among(&owners)
             .or_else(|| owners.iter().position(|owner| Some(*owner) == tactic));
-        Ok(candidates.get(chosen.unwrap_or(0)).map_or(first, |at| Pick::Slot(*at)))
+        let chosen = match chosen {
+            None if is_open && owners.len() > 1 => self.driver.volunteer(&owners)?,
+            chosen => chosen.unwrap_or(0),
+        };
+        Ok(candidates.get(chosen).map_or(first, |at| Pick::Slot(*at)))
     }
 
     fn candidates(&mut self, among: &Expression, filter: &mut Filter) -> Result<Vec<usize>, Stop> {

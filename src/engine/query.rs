@@ -3,27 +3,30 @@
 use super::Machine;
 use super::driver::Driver;
 use super::refusal::Stop;
-use super::state::{EffectId, Id, Life, Locals, Mark, NOBODY, Slot, Sort, Turn, effect_index};
+use super::state::{
+    EffectId, Id, Life, Locals, Mark, NOBODY, Slot, Sort, State, Turn, effect_index,
+};
 use crate::ir::{Crowd, EMPTY, EffectTrait, Expression, Fact, Fold, Local, Query, Trait, moment};
 
-impl<D: Driver> Machine<'_, D> {
+impl State {
+    #[inline(always)]
     pub(super) fn current_slot(&self) -> Option<&Slot> {
-        self.state.agenda.current.and_then(|at| self.state.agenda.slots.get(at))
+        self.agenda.current.and_then(|at| self.agenda.slots.get(at))
     }
 
+    #[inline(always)]
     pub(super) fn count(&self) -> Option<i64> {
-        self.state
-            .count
-            .or_else(|| self.current_slot().map(|slot| slot.count))
-            .filter(|count| *count != EMPTY)
+        self.count.or(self.current_slot().map(|slot| slot.count)).filter(|count| *count != EMPTY)
     }
+}
 
+impl<D: Driver> Machine<'_, D> {
     pub(super) fn fact(&self, fact: Fact) -> i64 {
-        let slot = || self.regarded.as_ref().or(self.current_slot());
+        let slot = || self.regarded.as_ref().or(self.state.current_slot());
         match fact {
             Fact::Acting => self.state.acting() as i64,
             Fact::Copy => slot().map_or(0, |slot| slot.copy.into()),
-            Fact::Count => self.count().unwrap_or(0),
+            Fact::Count => self.state.count().unwrap_or(0),
             Fact::Last => self.state.last as i64,
             Fact::Leader => {
                 let mut rest = self.state.agenda.slots.iter().skip(self.state.agenda.cursor);
@@ -60,7 +63,7 @@ impl<D: Driver> Machine<'_, D> {
             Trait::Side => entity.side as i64,
             Trait::Suspended => matches!(entity.turn, Turn::Suspended | Turn::Resuming).into(),
             Trait::Together => {
-                let group = self.current_slot().map_or(0, |slot| slot.together);
+                let group = self.state.current_slot().map_or(0, |slot| slot.together);
                 (group != 0 && slots.iter().any(|slot| slot.owner == who && slot.together == group))
                     .into()
             }

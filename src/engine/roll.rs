@@ -4,9 +4,9 @@ use super::Machine;
 use super::driver::{Call, Driver};
 use super::event::{Event, Modifier, Rolled};
 use super::refusal::{Failure, Stop};
-use super::state::{Id, Locals, State};
+use super::state::{Id, Locals, NOBODY, State};
 use crate::dice::{Die, Notation, Pool, Thrower};
-use crate::ir::{EMPTY, Expression, Field, Owner, Part, Roll};
+use crate::ir::{EMPTY, Expression, Field, Owner, Part, Roll, local};
 use crate::limits;
 use std::ops::Range;
 
@@ -27,27 +27,31 @@ impl<D: Driver> Thrower for Hand<'_, D> {
     }
 }
 
-/// What the dice and cards of a roll came to. The faces are in `Machine::faces`.
-#[derive(Default)]
+/// What the dice and cards of a roll came to. The faces and cards are in the machine.
+#[derive(Clone, Copy, Default)]
 struct Thrown {
     natural: i64,
     suit: i64,
     edge: i64,
     called: bool,
     shares: bool,
-
-    cards: Vec<(usize, usize, bool)>,
 }
 
 impl<'a, D: Driver> Machine<'a, D> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn throw(&mut self, owner: Id, dice: &Notation) -> Result<i64, Stop> {
         let (owner, first) = (self.thrower.unwrap_or(owner), self.faces.len());
         let is_loose = self.rolling.is_none();
         let called = if is_loose { self.driver.called_dice(self.state, owner, dice) } else { None };
+        let called = called
+            .map_or_else(|| self.driver.total(owner, self.rolling, dice), |it| Ok(Some(it)))?;
         let mut hand =
             Hand { driver: &mut *self.driver, state: self.state, owner, roll: self.rolling };
-        let total = called.map_or_else(|| dice.roll(&mut hand, &mut self.faces), Ok)?;
+        let total = match (called, dice) {
+            (Some(total), _) => total,
+            (None, Notation::Pool(pool)) => pool.roll(&mut hand, &mut self.faces)?,
+            (None, _) => dice.roll(&mut hand, &mut self.faces)?,
+        };
         self.burn(4 * (self.faces.len() - first) as i64)?;
         // A tie-break reports and settles its own dice.
         if self.thrower.is_none() && (called.is_some() || self.faces.len() > first) {
@@ -111,6 +115,7 @@ impl<'a, D: Driver> Machine<'a, D> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn roll(
         &mut self,
         index: usize,
@@ -120,23 +125,22 @@ impl<'a, D: Driver> Machine<'a, D> {
     ) -> Result<(), Stop> {
         let (roll, everyone) = (&self.rules.rolls[index], among.len() > 1);
         self.state.rolls += 1;
-        let mut bonuses: Vec<(Id, Vec<i64>)> = Vec::new();
+        let (mut bonuses, locals) = (Vec::new(), &mut Locals::of(NOBODY));
         for who in among {
             let entity = &self.state.entities[who];
-            let has_rolled = self.state.raw(who, roll.total) != EMPTY;
             if !entity.is_present()
-                || everyone && entity.out && has_rolled
+                || everyone && entity.out && self.state.raw(who, roll.total) != EMPTY
                 || !self.holds_for(filter, who)?
             {
                 continue;
             }
             self.burn(8)?;
             self.state.agenda.stale |= everyone && roll.makes_order;
-            if self.holds_for(&roll.only, who)? {
-                self.roll_for(who, index, joining, &mut bonuses)?;
+            (locals[local::SELF], locals[local::ACTOR]) = (who as i64, who as i64);
+            if self.holds(&roll.only, locals)? {
+                self.roll_for(who, index, joining, &mut bonuses, locals)?;
             } else {
-                *self.state.cell_mut(who, roll.roller) =
-                    self.roller(who, roll, &mut Locals::of(who))? as i64;
+                *self.state.cell_mut(who, roll.roller) = self.roller(who, roll, locals)? as i64;
                 let cells = roll.fields.iter().map(|(_, cell)| *cell).chain([roll.total]);
                 cells.for_each(|cell| *self.state.cell_mut(who, cell) = EMPTY);
             }
@@ -145,33 +149,32 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     /// A group's or side's own row holds its dice, and the number of the batch that threw them.
-    #[inline]
+    #[inline(always)]
     fn roll_for(
         &mut self,
         who: Id,
         index: usize,
         joining: bool,
         bonuses: &mut Vec<(Id, Vec<i64>)>,
+        locals: &mut Locals,
     ) -> Result<(), Stop> {
         let roll = &self.rules.rolls[index];
-        let locals = &mut Locals::of(who);
         let roller = self.roller(who, roll, locals)?;
         let mut modifiers = Vec::new();
         let bonus = match roller != who && self.holds(&roll.modifiers_shared, locals)? {
             true => self.shared_bonus(roller, roll, bonuses, &mut modifiers)?,
             false => self.bonus(&roll.modifiers, locals, &mut modifiers)?,
         };
-        let batch = self.state.raw(roller, roll.roller);
-        let first = self.faces.len();
-        let thrown = if roller != who && (batch == self.state.rolls || joining && batch != 0) {
-            for (_, cell) in &roll.fields {
-                *self.state.cell_mut(who, *cell) = self.state.raw(roller, *cell);
+        let batch = if roller == who { 0 } else { self.state.raw(roller, roll.roller) };
+        let (first, first_card) = (self.faces.len(), self.cards.len());
+        let thrown = if batch != 0 && (batch == self.state.rolls || joining) {
+            for (field, cell) in &roll.fields {
+                *self.state.cell_mut(who, *cell) =
+                    if *field == Field::Bonus { bonus } else { self.state.raw(roller, *cell) };
             }
-            Thrown {
-                natural: self.state.cell(roller, roll.total),
-                shares: true,
-                ..Thrown::default()
-            }
+            let natural = self.state.cell(roller, roll.total);
+            self.keep_total(who, roll, natural, bonus);
+            Thrown { natural, shares: true, ..Thrown::default() }
         } else {
             let thrown =
                 self.throw_and_redo(Call { roller, roll: index, bonus, edge: 0 }, locals)?;
@@ -182,8 +185,8 @@ impl<'a, D: Driver> Machine<'a, D> {
             thrown
         };
         *self.state.cell_mut(who, roll.roller) = roller as i64;
-        let total = self.keep_total(who, roll, thrown.natural, bonus);
         if D::EVENTS {
+            let total = self.state.raw(who, roll.total);
             let rolled = Rolled {
                 who,
                 roller,
@@ -193,9 +196,10 @@ impl<'a, D: Driver> Machine<'a, D> {
                 kept: true,
                 ..Rolled::default()
             };
-            self.report(rolled, thrown, first)?;
+            self.report(rolled, thrown, first, first_card)?;
         }
         self.faces.truncate(first);
+        self.cards.truncate(first_card);
         if let Some(moment) = roll.rolled {
             self.announce(moment, || Locals::of(who));
         }
@@ -208,7 +212,7 @@ impl<'a, D: Driver> Machine<'a, D> {
         let (roller, first, mut modifiers) =
             (self.roller(who, roll, locals)?, self.faces.len(), Vec::new());
         let bonus = self.bonus(&roll.modifiers, locals, &mut modifiers)?;
-        let edge = self.edge(roll, locals)?;
+        let (edge, first_card) = (self.edge(roll, locals)?, self.cards.len());
         let thrown = self.throw_for(Call { roller, roll: index, bonus, edge }, locals)?;
         let total = thrown.natural.saturating_add(bonus);
         if self.thrower.is_none() {
@@ -219,13 +223,15 @@ impl<'a, D: Driver> Machine<'a, D> {
                 Rolled { who, roller, roll: index, modifiers, total, ..Rolled::default() },
                 thrown,
                 first,
+                first_card,
             )?;
         }
         self.faces.truncate(first);
+        self.cards.truncate(first_card);
         Ok(total)
     }
 
-    #[inline]
+    #[inline(always)]
     fn roller(&mut self, who: Id, roll: &Roll, locals: &mut Locals) -> Result<Id, Stop> {
         Ok(match self.first_of(&roll.shared, locals)? {
             Some(Owner::Group) => self.state.entities[who].group,
@@ -235,7 +241,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     /// Adds up modifiers. One that is a worked-out stat is listed as that stat's own modifiers.
-    #[inline]
+    #[inline(always)]
     fn bonus(
         &mut self,
         parts: &[Part],
@@ -260,7 +266,7 @@ impl<'a, D: Driver> Machine<'a, D> {
         locals: &mut Locals,
         listed: &mut Vec<Modifier>,
     ) -> Result<(), Stop> {
-        let who = locals.who(crate::ir::local::SELF);
+        let who = locals.who(local::SELF);
         let stat = part.stat.map(|stat| &self.rules.stats[stat]);
         let mut inner = Vec::new();
         if let Some(stat) = stat.filter(|stat| self.state.raw(who, stat.cell) == EMPTY)
@@ -309,7 +315,7 @@ impl<'a, D: Driver> Machine<'a, D> {
     }
 
     /// Any advantage and any disadvantage cancel.
-    #[inline]
+    #[inline(always)]
     fn edge(&mut self, roll: &Roll, locals: &mut Locals) -> Result<i64, Stop> {
         let (mut best, mut worst) = (0, 0);
         for edge in &roll.edges {
@@ -320,52 +326,70 @@ impl<'a, D: Driver> Machine<'a, D> {
         Ok(best + worst)
     }
 
-    #[inline]
+    #[inline(always)]
     fn throw_and_redo(&mut self, mut call: Call, locals: &mut Locals) -> Result<Thrown, Stop> {
-        let (roll, who) = (&self.rules.rolls[call.roll], locals.who(crate::ir::local::SELF));
+        let (roll, who) = (&self.rules.rolls[call.roll], locals.who(local::SELF));
         call.edge = self.edge(roll, locals)?;
-        let (start, mut earlier) = (self.faces.len(), Vec::new());
+        let (start, first_card) = (self.faces.len(), self.cards.len());
+        // Dice that are worked out may differ from one throw to the next.
+        let repeats = D::WATCHES && roll.fixed_dice.is_some() && !roll.redo_while.is_never();
         loop {
+            if repeats {
+                self.driver.attempt(call.roller);
+            }
             let first = self.faces.len();
-            let mut thrown = self.throw_for(call, locals)?;
+            let thrown = self.throw_for(call, locals)?;
             self.keep(who, roll, &thrown, call.bonus, first);
             if thrown.called || !self.holds(&roll.redo_while, locals)? {
-                thrown.cards.splice(0..0, earlier);
                 return Ok(thrown);
             }
             self.burn(super::FUEL_PER_STEP)?;
             self.faces[start..].iter_mut().for_each(|face| face.kept = false);
-            earlier.extend(thrown.cards.into_iter().map(|(deck, card, _)| (deck, card, false)));
+            self.cards[first_card..].iter_mut().for_each(|card| card.2 = false);
+            if repeats {
+                self.driver.retry(call.roller)?;
+            }
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn throw_for(&mut self, call: Call, locals: &mut Locals) -> Result<Thrown, Stop> {
         if let Some(total) = self.driver.called(self.state, call) {
             let natural = total.saturating_sub(call.bonus);
             return Ok(Thrown { natural, edge: call.edge, called: true, ..Thrown::default() });
         }
         let outer = (self.thrower.replace(call.roller), self.rolling.replace(call.roll));
-        let first = self.faces.len();
+        let first = (self.faces.len(), self.cards.len());
         let mut thrown = self.throw_once(&self.rules.rolls[call.roll], call.roller, locals)?;
         if call.edge != 0 {
-            let second = self.faces.len();
-            let mut other = self.throw_once(&self.rules.rolls[call.roll], call.roller, locals)?;
-            let swaps =
-                (other.natural, other.suit).cmp(&(thrown.natural, thrown.suit)) as i64 == call.edge;
-            if swaps {
-                std::mem::swap(&mut thrown, &mut other);
-            }
-            let dropped = if swaps { first..second } else { second..self.faces.len() };
-            self.faces[dropped].iter_mut().for_each(|face| face.kept = false);
-            thrown.cards.extend(other.cards.into_iter().map(|(deck, card, _)| (deck, card, false)));
-            thrown.edge = call.edge;
+            thrown = self.throw_second(call, thrown, first, locals)?;
         }
         (self.thrower, self.rolling) = outer;
         Ok(thrown)
     }
 
-    #[inline]
+    /// Throws again, and keeps the better or the worse. `first` is where the earlier throw starts
+    /// among the faces and the cards.
+    #[inline(never)]
+    fn throw_second(
+        &mut self,
+        call: Call,
+        earlier: Thrown,
+        first: (usize, usize),
+        locals: &mut Locals,
+    ) -> Result<Thrown, Stop> {
+        let second = (self.faces.len(), self.cards.len());
+        let later = self.throw_once(&self.rules.rolls[call.roll], call.roller, locals)?;
+        let end = (self.faces.len(), self.cards.len());
+        let swaps =
+            (later.natural, later.suit).cmp(&(earlier.natural, earlier.suit)) as i64 == call.edge;
+        let (kept, from, to) = if swaps { (later, first, second) } else { (earlier, second, end) };
+        self.faces[from.0..to.0].iter_mut().for_each(|face| face.kept = false);
+        self.cards[from.1..to.1].iter_mut().for_each(|card| card.2 = false);
+        Ok(Thrown { edge: call.edge, ..kept })
+    }
+
+    #[inline(always)]
     fn throw_once(
         &mut self,
         roll: &'a Roll,
@@ -373,16 +397,21 @@ impl<'a, D: Driver> Machine<'a, D> {
         locals: &mut Locals,
     ) -> Result<Thrown, Stop> {
         let mut thrown = Thrown::default();
+        if let Some(dice) = roll.fixed_dice {
+            thrown.natural = self.throw(roller, &self.lexicon.dice[dice])?;
+            return Ok(thrown);
+        }
         for part in &roll.dice {
             thrown.natural = thrown.natural.saturating_add(self.evaluate(&part.value, locals)?);
         }
         if let Some((number, deck)) = self.first_of(&roll.draws, locals)? {
-            for _ in 0..self.evaluate(number, locals)? {
-                thrown.cards.push((*deck, self.draw(roller, *deck)?, false));
+            let (number, first) = (self.evaluate(number, locals)?, self.cards.len());
+            for _ in 0..number {
+                let card = self.draw(roller, *deck)?;
+                self.cards.push((*deck, card, false));
             }
             let cards = &self.rules.decks[*deck].cards;
-            if let Some(best) = thrown
-                .cards
+            if let Some(best) = self.cards[first..]
                 .iter_mut()
                 .max_by_key(|(_, card, _)| (cards[*card].value, cards[*card].suit))
             {
@@ -394,13 +423,13 @@ impl<'a, D: Driver> Machine<'a, D> {
         Ok(thrown)
     }
 
-    #[inline]
+    #[inline(always)]
     fn keep(&mut self, who: Id, roll: &Roll, thrown: &Thrown, bonus: i64, first: usize) {
         for (field, cell) in &roll.fields {
             let kept = || self.faces[first..].iter().filter(|face| face.kept);
             let value = match field {
                 Field::Natural => Some(thrown.natural),
-                Field::Bonus => continue,
+                Field::Bonus => Some(bonus),
                 Field::Suit => Some(thrown.suit),
                 Field::Edge => Some(thrown.edge),
                 Field::Die(faces) if thrown.called => {
@@ -418,17 +447,18 @@ impl<'a, D: Driver> Machine<'a, D> {
         self.keep_total(who, roll, thrown.natural, bonus);
     }
 
-    #[inline]
-    fn keep_total(&mut self, who: Id, roll: &Roll, natural: i64, bonus: i64) -> i64 {
-        let total = natural.saturating_add(bonus).max(EMPTY + 1);
-        *self.state.cell_mut(who, roll.total) = total;
-        if let Some((_, cell)) = roll.fields.iter().find(|(field, _)| *field == Field::Bonus) {
-            *self.state.cell_mut(who, *cell) = bonus;
-        }
-        total
+    #[inline(always)]
+    fn keep_total(&mut self, who: Id, roll: &Roll, natural: i64, bonus: i64) {
+        *self.state.cell_mut(who, roll.total) = natural.saturating_add(bonus).max(EMPTY + 1);
     }
 
-    fn report(&mut self, mut rolled: Rolled, thrown: Thrown, first: usize) -> Result<(), Stop> {
+    fn report(
+        &mut self,
+        mut rolled: Rolled,
+        thrown: Thrown,
+        first: usize,
+        first_card: usize,
+    ) -> Result<(), Stop> {
         let (roll, locals) = (&self.rules.rolls[rolled.roll], &mut Locals::of(rolled.who));
         for edge in &roll.edges {
             if self.holds(&edge.condition, locals)? {
@@ -437,7 +467,7 @@ impl<'a, D: Driver> Machine<'a, D> {
         }
         rolled.secret = self.holds(&roll.secret, locals)?;
         (rolled.natural, rolled.called, rolled.cards) =
-            (thrown.natural, thrown.called, thrown.cards);
+            (thrown.natural, thrown.called, self.cards[first_card..].to_vec());
         (rolled.faces, rolled.shares) = (self.faces[first..].to_vec(), thrown.shares);
         self.emit(|_| Event::Rolled(rolled.into()));
         Ok(())

@@ -5,7 +5,7 @@ use super::driver::{Choice, Driver, Question};
 use super::event::{Ending, Event};
 use super::refusal::{Failure, Halt, Refusal, Stop};
 use super::state::{Frame, Id, Locals, NOBODY, Wait};
-use crate::ir::{Address, EMPTY, Kind, Operation, local};
+use crate::ir::{Address, BudgetChange, EMPTY, Kind, Operation, local};
 use crate::limits;
 
 /// Where a routine goes after an operation.
@@ -36,8 +36,12 @@ impl<D: Driver> Machine<'_, D> {
             if self.state.stack.len() > limits::SLOTS {
                 return Err(self.endless());
             }
-            self.state.stack.extend(self.pending.drain(..).rev());
-            let Some(mut frame) = self.state.stack.pop() else { return Ok(()) };
+            while self.pending.len() > 1 {
+                self.state.stack.extend(self.pending.pop());
+            }
+            let Some(mut frame) = self.pending.pop().or_else(|| self.state.stack.pop()) else {
+                return Ok(());
+            };
             self.depth = frame.depth;
             let flow = self.run_frame(&mut frame).map_err(|stop| self.blame(stop, &frame))?;
             if !matches!(flow, Flow::Return) {
@@ -61,22 +65,57 @@ impl<D: Driver> Machine<'_, D> {
     }
 
     fn run_frame(&mut self, frame: &mut Frame) -> Result<Flow, Stop> {
-        let operations = &self.rules.operations[..];
-        while let Some(operation) = operations.get(frame.address) {
-            self.address = frame.address;
-            self.burn(4)?;
-            match self.operate(operation, &mut frame.locals)? {
-                Flow::Next => frame.address += 1,
-                Flow::Goto(address) => frame.address = address,
+        let (operations, locals) = (&self.rules.operations[..], &mut frame.locals);
+        let (mut address, mut charged) = (frame.address, frame.address);
+        while let Some(operation) = operations.get(address) {
+            if D::WATCHES {
+                self.driver.operation(self.state, address);
+            }
+            if self.operate_quietly(operation, locals) {
+                address += 1;
+                continue;
+            }
+            self.address = address;
+            self.burn(4 * (1 + address - charged) as i64)?;
+            match self.operate(operation, locals)? {
+                Flow::Next => address += 1,
+                Flow::Goto(to) => address = to,
                 Flow::Again => {}
                 Flow::Wait if !self.pending.is_empty() => {}
-                flow => return Ok(flow),
+                flow => {
+                    frame.address = address;
+                    return Ok(flow);
+                }
             }
             if !self.pending.is_empty() {
+                frame.address = address;
                 return Ok(Flow::Next);
             }
+            charged = address;
         }
         Ok(Flow::Return)
+    }
+
+    /// Runs an operation if it cannot fail, jump, or set anything off. Gives whether it did.
+    #[inline(always)]
+    fn operate_quietly(&mut self, operation: &Operation, locals: &Locals) -> bool {
+        let state = &mut *self.state;
+        match operation {
+            Operation::Timers { moment, subject } | Operation::EffectRules { moment, subject } => {
+                !state.has_hooks(*moment, locals.who(*subject))
+            }
+            Operation::RefillFixed(who, fixed) => {
+                state.refill_fixed(locals.who(*who), fixed);
+                true
+            }
+            Operation::Budget { change: BudgetChange::Refill, who, budget, .. } => {
+                state.refill_as_before(locals.who(*who), &self.rules.budgets[*budget])
+            }
+            Operation::RefillTouched(budget) => state.spenders[*budget].is_empty(),
+            Operation::RefreshOrder => !state.agenda.stale,
+            Operation::Lapse => state.effects.len() == state.spare_effects.len(),
+            _ => false,
+        }
     }
 
     /// Has a routine run as soon as the present operation is done.
@@ -113,23 +152,35 @@ impl<D: Driver> Machine<'_, D> {
         Ok(answer)
     }
 
-    /// The operations that every turn runs.
+    /// The operations that every round runs.
     #[inline(always)]
     fn operate(&mut self, operation: &Operation, locals: &mut Locals) -> Result<Flow, Stop> {
         match operation {
             Operation::Return => return Ok(Flow::Return),
-            Operation::Jump(to) => return Ok(Flow::Goto(*to)),
+            Operation::Loop(_) if self.state.standing == 0 => {
+                self.state.wait = Wait::Anyone;
+                return Ok(Flow::Wait);
+            }
+            Operation::Jump(to) | Operation::Loop(to) => return Ok(Flow::Goto(*to)),
             Operation::Unless(test, to) => {
                 return Ok(Flow::next_or(self.holds(test, locals)?, *to));
             }
-            Operation::NextSlot { each, filter, done } => {
+            Operation::NextSlot { each, filter, done, usual } => {
+                let is_unseen = !D::EVENTS && !D::WATCHES && self.driver.is_passing();
+                if let Some(turn) = usual.as_deref().filter(|_| is_unseen) {
+                    let picks = self.state.agenda.picks;
+                    self.state.pass_usual_turns(self.rules, turn, self.driver)?;
+                    if picks != self.state.agenda.picks {
+                        self.refuel();
+                    }
+                }
                 return self.next_slot(*each, filter, *done, locals);
             }
             Operation::BeginTurn { who, skip } => {
                 return Ok(self.begin_turn(locals.who(*who), *skip));
             }
             Operation::EndTurn { who, skip } => {
-                return Ok(Flow::next_or(self.end_turn(locals.who(*who)), *skip));
+                return Ok(Flow::next_or(self.state.entities[locals.who(*who)].end_turn(), *skip));
             }
             Operation::OpenChance { who, skip } => {
                 return Ok(Flow::next_or(self.open_chance(locals.who(*who)), *skip));
@@ -141,7 +192,12 @@ impl<D: Driver> Machine<'_, D> {
             Operation::EffectRules { moment, subject } => {
                 self.call_effect_rules(*moment, locals.who(*subject), locals)
             }
-            Operation::RefillFixed(who, budgets) => self.refill_fixed(locals.who(*who), budgets),
+            Operation::Budget { change, who, budget, amount } => {
+                let amount = self.evaluate(amount, locals)?;
+                self.change_budget(locals.who(*who), *budget, *change, amount)?;
+            }
+            Operation::BeginRound(number) => self.begin_round(*number)?,
+            Operation::Lapse => self.lapse(),
             _ => return self.operate_rare(operation, locals),
         }
         Ok(Flow::Next)
@@ -150,11 +206,6 @@ impl<D: Driver> Machine<'_, D> {
     #[inline(never)]
     fn operate_rare(&mut self, operation: &Operation, locals: &mut Locals) -> Result<Flow, Stop> {
         match operation {
-            Operation::Loop(_) if self.state.standing == 0 => {
-                self.state.wait = Wait::Anyone;
-                return Ok(Flow::Wait);
-            }
-            Operation::Loop(to) => return Ok(Flow::Goto(*to)),
             Operation::Call { routine, me, actor } => {
                 let mut inner = *locals;
                 (inner[local::SELF], inner[local::ACTOR]) = (locals[*me], locals[*actor]);
@@ -202,8 +253,6 @@ impl<D: Driver> Machine<'_, D> {
                 inner.set_arguments(&values);
                 self.announce(*moment, || inner);
             }
-            Operation::BeginRound(number) => self.begin_round(*number),
-            Operation::Lapse => self.lapse(),
             Operation::EndFight => {
                 self.end_fight();
                 return Ok(Flow::Return);
@@ -223,10 +272,6 @@ impl<D: Driver> Machine<'_, D> {
             Operation::Shuffle(deck) => self.shuffle(*deck),
             Operation::ReturnCard { deck, who } => self.return_card(*deck, locals.who(*who)),
             Operation::RefillTouched(budget) => self.refill_touched(*budget)?,
-            Operation::Budget { change, who, budget, amount } => {
-                let amount = self.evaluate(amount, locals)?;
-                self.change_budget(locals.who(*who), *budget, *change, amount)?;
-            }
             Operation::Do(step) => self.do_step(step, locals)?,
             Operation::Offer { who, kind, paid, target } => {
                 self.offer(locals.who(*who), *kind, *paid, locals.who(*target))?;
@@ -275,6 +320,7 @@ impl<D: Driver> Machine<'_, D> {
         }
         let before = self.state.cell(who, stat.cell);
         *self.state.cell_mut(who, stat.cell) = to;
+        self.forget_amounts(who);
         self.emit(|_| Event::Changed { who, stat: index, from, to });
         if let Some(moment) = stat.changes {
             let mut locals = Locals::of(who);

@@ -5,7 +5,7 @@ use super::driver::{Driver, Question, Topic};
 use super::event::Event;
 use super::refusal::Stop;
 use super::state::{Id, NOBODY, Slot};
-use crate::ir::{Expression, Link, LinkKind};
+use crate::ir::{EMPTY, Expression, Link, LinkKind};
 use std::cmp::Ordering;
 
 impl<D: Driver> Machine<'_, D> {
@@ -20,21 +20,19 @@ impl<D: Driver> Machine<'_, D> {
             let run = &mut slots[start..end];
             self.burn(4 * run.len() as i64)?;
             let mut next = level + 1;
+            if level == order.ranks.len() && !self.rules.slots.iter().any(|it| it.loses_ties) {
+                next = first_tie;
+            }
             if let Some(rank) = order.ranks.get(level) {
                 self.key_by(rank, run)?;
             } else if level == order.ranks.len() {
                 run.iter_mut().for_each(|slot| slot.key = self.count_key(slot.count));
             } else if level < first_tie {
-                run.iter_mut().for_each(|slot| {
-                    slot.key = self.rules.slots[slot.rule as usize].loses_ties.into()
-                });
+                run.iter_mut().for_each(|slot| slot.key = self.loses_ties(slot));
             } else {
-                let is_counted = run[0].count != crate::ir::EMPTY
-                    || self.rules.slots[run[0].rule as usize].count.is_none();
-                let link = order
-                    .ties
-                    .get(level - first_tie)
-                    .filter(|it| is_counted || !matches!(it.kind, LinkKind::Together));
+                let link = order.ties.get(level - first_tie).filter(|it| {
+                    !matches!(it.kind, LinkKind::Together) || self.is_counted(&run[0])
+                });
                 let Some(link) =
                     link.filter(|_| run.iter().any(|slot| slot.roller != run[0].roller))
                 else {
@@ -45,7 +43,13 @@ impl<D: Driver> Machine<'_, D> {
                     runs.push((start, end, next));
                     continue;
                 }
+                if link.until_settled {
+                    self.driver.attempt(NOBODY);
+                }
                 self.break_tie(link, level - first_tie, run)?;
+                if link.until_settled && run.iter().all(|slot| slot.key == run[0].key) {
+                    self.driver.retry(NOBODY)?;
+                }
                 next = if link.until_settled { level } else { next };
                 if link.kind_is_final() {
                     continue;
@@ -63,25 +67,44 @@ impl<D: Driver> Machine<'_, D> {
         Ok(())
     }
 
-    #[inline]
+    pub(super) fn loses_ties(&self, slot: &Slot) -> i64 {
+        self.rules.slots[slot.rule as usize].loses_ties.into()
+    }
+
+    /// False for a slot whose roll was not made.
+    pub(super) fn is_counted(&self, slot: &Slot) -> bool {
+        slot.count != EMPTY || self.rules.slots[slot.rule as usize].count.is_none()
+    }
+
+    #[inline(always)]
     pub(super) fn value_for_slot(&mut self, value: &Expression, slot: &Slot) -> Result<i64, Stop> {
-        if matches!(value, Expression::Constant(_) | Expression::Cell(..) | Expression::RawCell(..))
-        {
-            return self.value_for(value, slot.maker);
-        }
-        let outer = self.regarded.replace(*slot);
+        self.leaf(value, slot.maker).map_or_else(|| self.regard(value, *slot), Ok)
+    }
+
+    #[inline(never)]
+    fn regard(&mut self, value: &Expression, slot: Slot) -> Result<i64, Stop> {
+        let outer = self.regarded.replace(slot);
         let value = self.value_for(value, slot.maker);
         self.regarded = outer;
         value
     }
 
     /// Lower keys go first, so a link that favours the higher value turns its bits over.
-    fn key(&mut self, link: &Link, slot: &Slot) -> Result<i64, Stop> {
+    #[inline]
+    pub(super) fn key(&mut self, link: &Link, slot: &Slot) -> Result<i64, Stop> {
         match &link.kind {
             LinkKind::Higher(value) => Ok(!self.value_for_slot(value, slot)?),
             LinkKind::Lower(value) => self.value_for_slot(value, slot),
             _ => Ok(slot.maker as i64),
         }
+    }
+
+    /// The same, with any dice thrown by the slot's roller.
+    pub(super) fn thrown_key(&mut self, link: &Link, slot: &Slot) -> Result<i64, Stop> {
+        let outer = self.thrower.replace(slot.roller);
+        let key = self.key(link, slot)?;
+        self.thrower = outer;
+        Ok(key)
     }
 
     fn key_by(&mut self, link: &Link, run: &mut [Slot]) -> Result<(), Stop> {
@@ -104,12 +127,7 @@ impl<D: Driver> Machine<'_, D> {
                     run[at].key = match run[..at].iter().find(|slot| slot.roller == run[at].roller)
                     {
                         Some(fellow) => fellow.key,
-                        None => {
-                            let outer = self.thrower.replace(run[at].roller);
-                            let key = self.key(link, &run[at])?;
-                            self.thrower = outer;
-                            key
-                        }
+                        None => self.thrown_key(link, &run[at])?,
                     };
                 }
                 self.driver.settle()?;
@@ -168,8 +186,8 @@ impl<D: Driver> Machine<'_, D> {
 
     /// A slot with no count goes last.
     #[inline]
-    fn count_key(&self, count: i64) -> i64 {
-        if self.rules.order.lowest_first && count != crate::ir::EMPTY { count } else { !count }
+    pub(super) fn count_key(&self, count: i64) -> i64 {
+        if self.rules.order.lowest_first && count != EMPTY { count } else { !count }
     }
 }
 

@@ -301,6 +301,8 @@ pub struct State {
     pub(super) own_hooks: Vec<Vec<Hook>>,
     /// For each moment, the hooks on anyone's.
     pub(super) shared_hooks: Vec<Vec<Hook>>,
+    /// How many are in all those lists.
+    pub(super) hook_count: usize,
 }
 
 impl State {
@@ -329,18 +331,52 @@ impl State {
         self.entities.len() - 1
     }
 
-    /// Becomes a copy of a state that has not started, keeping its own memory.
+    /// Becomes a copy of a state that has not started, under the same rules, keeping its own memory.
     pub fn restart_from(&mut self, start: &Self) {
         macro_rules! copy {
             ($($field:ident),*) => { $(self.$field.clone_from(&start.$field);)* };
         }
+        macro_rules! copy_unless_empty {
+            ($($field:ident),*) => {
+                $(if !(self.$field.is_empty() && start.$field.is_empty()) { copy!($field); })*
+            };
+        }
+        if self.entities.len() != start.entities.len() {
+            return self.clone_from(start);
+        }
+        if self.effect_serial + start.effect_serial > 0 {
+            copy_lists(&mut self.borne, &start.borne);
+        }
+        if self.hook_count + start.hook_count > 0 {
+            copy_lists(&mut self.own_hooks, &start.own_hooks);
+            copy_lists(&mut self.shared_hooks, &start.shared_hooks);
+        }
+        copy_lists(&mut self.spenders, &start.spenders);
         copy!(wait, round, entities, width, cells, sides, standing, rounds, count, rolls, started);
-        copy!(ending, last, named, answer, declaring, stack, chances, doings, offers, offer_modes);
-        copy!(payments, spenders, plans, piles, effects, effect_serial, spare_effects);
-        copy!(chance_serial, creatures_joined, borne, own_hooks, shared_hooks);
+        copy!(ending, last, named, answer, declaring, effect_serial, chance_serial);
+        copy!(creatures_joined, hook_count);
+        copy_unless_empty!(stack, chances, doings, offers, offer_modes, payments, plans, piles);
+        copy_unless_empty!(effects, spare_effects);
         let mut slots = std::mem::take(&mut self.agenda.slots);
         slots.clone_from(&start.agenda.slots);
         self.agenda = Agenda { slots, ..start.agenda };
+    }
+
+    /// Drops what records only how the fight came here, so that equal futures are equal states.
+    pub fn forget_history(&mut self) {
+        let Agenda { slots, current, picks, .. } = &mut self.agenda;
+        for (at, slot) in slots.iter_mut().enumerate() {
+            (slot.key, slot.picked) = (0, 0);
+            if Some(at) != *current {
+                slot.taker = NOBODY;
+            }
+        }
+        *picks = 0;
+    }
+
+    /// How many creatures are in the fight and not out.
+    pub fn standing(&self) -> usize {
+        self.standing
     }
 
     #[inline]
@@ -416,6 +452,15 @@ impl State {
 
     pub fn question(&self) -> Option<&Question> {
         if let Wait::Question(question) = &self.wait { Some(question) } else { None }
+    }
+}
+
+/// Most of these lists hold one item or none.
+#[inline]
+fn copy_lists<T: Copy>(lists: &mut [Vec<T>], from: &[Vec<T>]) {
+    for (list, from) in lists.iter_mut().zip(from) {
+        list.clear();
+        from.iter().for_each(|item| list.push(*item));
     }
 }
 

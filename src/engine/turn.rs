@@ -5,18 +5,20 @@ use super::driver::Driver;
 use super::event::Event;
 use super::refusal::Stop;
 use super::run::Flow;
-use super::state::{Chance, Id, Locals, NOBODY, Turn, Wait};
-use crate::ir::{Address, moment};
+use super::state::{Chance, Entity, Id, Locals, NOBODY, Slot, State, Turn, Wait};
+use crate::ir::{Address, EMPTY, moment};
 
 impl<D: Driver> Machine<'_, D> {
-    pub(super) fn begin_round(&mut self, number: Option<i64>) {
+    pub(super) fn begin_round(&mut self, number: Option<i64>) -> Result<(), Stop> {
         let state = &mut *self.state;
         state.round = number.unwrap_or(state.round.saturating_add(1));
         state.rounds += 1;
+        self.driver.round(state)?;
         state.entities.iter_mut().for_each(|entity| entity.chances_this_round = 0);
         self.fuel -= state.entities.len() as i64;
         self.reset_order(true);
         self.emit(|this| Event::RoundBegan(this.state.round));
+        Ok(())
     }
 
     pub(super) fn end_fight(&mut self) {
@@ -45,8 +47,7 @@ impl<D: Driver> Machine<'_, D> {
         }
         match std::mem::replace(&mut entity.turn, Turn::Open) {
             Turn::Closed => {
-                entity.turns = entity.turns.wrapping_add(1);
-                entity.cut = false;
+                entity.begin_turn();
                 Flow::Next
             }
             Turn::Open => Flow::Goto(skip),
@@ -62,17 +63,6 @@ impl<D: Driver> Machine<'_, D> {
                 Flow::Goto(skip)
             }
         }
-    }
-
-    /// Whether there was an open turn to end.
-    #[inline]
-    pub(super) fn end_turn(&mut self, who: Id) -> bool {
-        let entity = &mut self.state.entities[who];
-        let open = entity.turn == Turn::Open;
-        if open {
-            entity.turn = Turn::Closed;
-        }
-        open && !entity.gone
     }
 
     pub(super) fn suspend_turn(&mut self, who: Id) {
@@ -110,21 +100,15 @@ impl<D: Driver> Machine<'_, D> {
 
     #[inline]
     pub(super) fn open_chance(&mut self, who: Id) -> bool {
-        let slot =
-            self.current_slot().filter(|slot| slot.taker == who && self.state.chances.is_empty());
-        let (rule, group) =
-            slot.map_or((None, 0), |slot| (Some(slot.rule as usize), slot.together));
-        let able = self.can_take_turn(who, group);
+        let is_own = |slot: &Slot| slot.taker == who && self.state.chances.is_empty();
+        let slot = self.state.current_slot().copied().filter(is_own);
+        let able = self.can_take_turn(who, slot.map_or(0, |slot| slot.together));
         let entity = &mut self.state.entities[who];
         if std::mem::take(&mut entity.cut) || !able {
             return false;
         }
-        entity.chances = entity.chances.wrapping_add(1);
-        entity.chances_this_round = entity.chances_this_round.wrapping_add(1);
-        self.state.chance_serial = self.state.chance_serial.wrapping_add(1);
-        let (round, together) = (self.state.round, (group != 0).then_some(group));
-        let chance =
-            Chance { who, slot: rule, count: self.count(), round, together, finished: false };
+        entity.open_chance();
+        let chance = self.state.new_chance(who, slot.as_ref());
         self.state.chances.push(chance);
         self.emit(|_| Event::ChanceOpened(chance));
         true
@@ -132,34 +116,83 @@ impl<D: Driver> Machine<'_, D> {
 
     #[inline]
     pub(super) fn await_chance(&mut self) -> Result<Flow, Stop> {
-        let Some(chance) = self.state.chances.last() else { return Ok(Flow::Next) };
-        let who = chance.who;
-        if self.driver.passes(self.state, chance)? {
-            self.refuel();
-        } else if !chance.finished && !self.state.entities[who].gone {
+        let Some(chance) = self.state.chances.last().copied() else { return Ok(Flow::Next) };
+        let is_passing = self.driver.is_passing();
+        if !is_passing && !chance.finished && !self.state.entities[chance.who].gone {
             self.state.wait = Wait::Chance;
             return Ok(Flow::Wait);
         }
+        self.driver.chance(self.state, &chance)?;
+        if is_passing && !D::WATCHES {
+            self.refuel();
+        }
         self.state.chances.pop();
         if self.state.chances.is_empty() {
-            self.state.last = who;
+            self.state.last = chance.who;
             self.state.offers.retain(|offer| offer.asked.is_some());
             self.state.payments.clear();
         }
         Ok(Flow::Next)
     }
 
-    /// Someone felled during simultaneous turns still takes theirs.
-    #[inline]
+    #[inline(always)]
     pub(super) fn can_take_turn(&self, who: Id, group: u32) -> bool {
-        let entity = &self.state.entities[who];
+        self.state.entities[who].is_standing() || self.is_just_felled(who, group)
+    }
+
+    /// Someone felled during simultaneous turns still takes theirs.
+    #[cold]
+    fn is_just_felled(&self, who: Id, group: u32) -> bool {
         let (current, before) = self.state.agenda.together;
-        let felled_since = || {
-            let mut earlier = self.state.effects_on(who).take_while(|effect| effect.id <= before);
-            group != 0
-                && group == current
-                && !earlier.any(|effect| self.rules.effects[effect.kind].out)
-        };
-        entity.is_present() && (!entity.out || felled_since())
+        let mut earlier = self.state.effects_on(who).take_while(|effect| effect.id <= before);
+        self.state.entities[who].is_present()
+            && group != 0
+            && group == current
+            && !earlier.any(|effect| self.rules.effects[effect.kind].out)
+    }
+}
+
+impl Entity {
+    #[inline(always)]
+    pub(super) fn is_between_turns(&self) -> bool {
+        self.turn == Turn::Closed
+    }
+
+    #[inline(always)]
+    pub(super) fn begin_turn(&mut self) {
+        (self.turn, self.cut, self.turns) = (Turn::Open, false, self.turns.wrapping_add(1));
+    }
+
+    #[inline(always)]
+    pub(super) fn open_chance(&mut self) {
+        self.chances = self.chances.wrapping_add(1);
+        self.chances_this_round = self.chances_this_round.wrapping_add(1);
+    }
+
+    /// Whether there was an open turn to end.
+    #[inline(always)]
+    pub(super) fn end_turn(&mut self) -> bool {
+        let open = self.turn == Turn::Open;
+        if open {
+            self.turn = Turn::Closed;
+        }
+        open && !self.gone
+    }
+}
+
+impl State {
+    /// `slot` is the one that gives the chance, unless it comes out of turn.
+    #[inline(always)]
+    pub(super) fn new_chance(&mut self, who: Id, slot: Option<&Slot>) -> Chance {
+        self.chance_serial = self.chance_serial.wrapping_add(1);
+        let count = slot.map_or_else(|| self.count(), |slot| self.count.or(Some(slot.count)));
+        Chance {
+            who,
+            slot: slot.map(|slot| slot.rule as usize),
+            count: count.filter(|count| *count != EMPTY),
+            round: self.round,
+            together: slot.map(|slot| slot.together).filter(|group| *group != 0),
+            finished: false,
+        }
     }
 }

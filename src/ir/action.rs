@@ -10,6 +10,8 @@ pub struct Budget {
     pub name: String,
     pub cell: Cell,
     pub amount: Expression,
+    /// Holds the last amount until a stat changes, if only its owner's stats decide it.
+    pub remembered: Option<Cell>,
     pub carries_over: bool,
     pub refills: Vec<Span>,
     /// Whether the engine notes who touches it, so that a refill for everyone is cheap.

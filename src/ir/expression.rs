@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// A value to work out. Each `Local` holds the creature or effect that it is about.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[repr(u8)]
 pub enum Expression {
     Constant(i64),
     Local(Local),

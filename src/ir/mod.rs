@@ -6,6 +6,7 @@ mod expression;
 mod operation;
 mod order;
 mod value;
+mod walk;
 
 pub use crate::syntax::tree::{
     BudgetChange, Comparison, Kind, LinkKind, Owner, Paid, Position, Role, Usable,
@@ -15,7 +16,7 @@ pub use effect::{Effect, Lasting, Listener, Whose};
 pub use expression::{
     Ask, Crowd, EffectTrait, Expression, Fact, Fold, Piece, Query, Row, Table, Template, Trait,
 };
-pub use operation::{Address, Apply, Do, Operation, Routine};
+pub use operation::{Address, Apply, Do, Operation, Routine, UsualTurn};
 pub use order::{Card, Deck, Field, Link, Next, Order, Roll, Slot};
 pub use value::{EMPTY, FRACTION, Type, parse_number, parse_yes_no};
 
@@ -98,6 +99,7 @@ pub struct Rules {
     pub routines: Vec<Routine>,
     pub entries: Entries,
     pub has_rounds: bool,
+    pub has_worked_out_counters: bool,
     pub outline: Vec<Outline>,
 }
 
@@ -248,6 +250,12 @@ impl Rules {
         let name = key(name);
         let exact = self.actions.iter().rposition(|action| action.name == name);
         exact.or_else(|| self.actions.iter().position(|action| action.aliases.contains(&name)))
+    }
+
+    /// The operations of the routine that starts at an address.
+    pub fn extent(&self, start: Address) -> std::ops::Range<Address> {
+        let next = self.routines.get(self.routines.partition_point(|it| it.start <= start));
+        start..next.map_or(self.operations.len(), |next| next.start)
     }
 
     pub fn routine_at(&self, address: Address) -> Option<&Routine> {

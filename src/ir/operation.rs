@@ -17,6 +17,7 @@ pub struct Routine {
 /// One thing for the engine to do. A `Local` holds the creature that it is done to or by;
 /// where that may be everyone, it holds nobody.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[repr(u8)]
 pub enum Operation {
     Return,
     Jump(Address),
@@ -120,6 +121,7 @@ pub enum Operation {
         each: Local,
         filter: Expression,
         done: Address,
+        usual: Option<Box<UsualTurn>>,
     },
     RemakeOrder,
     /// Remakes the order if a roll behind it has been made again.
@@ -136,7 +138,7 @@ pub enum Operation {
     ReturnSlot,
 
     /// Refills budgets whose amount is fixed: the cell of each, and its amount.
-    RefillFixed(Local, Vec<(usize, i64)>),
+    RefillFixed(Local, Vec<(u32, i64)>),
     /// Refills a budget of fixed amount for those who have touched it.
     RefillTouched(usize),
     Budget {
@@ -170,6 +172,18 @@ pub enum Operation {
     EndEffect(Local),
     /// Returns if the effect has ended since its rule was called for.
     RequireEffect,
+}
+
+/// All that the body of a loop over slots does, while no effect is waiting for a turn.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct UsualTurn {
+    /// For each slot rule, whether its turns are these.
+    pub slots: Vec<bool>,
+    /// As in `RefillFixed`.
+    pub fixed: Vec<(u32, i64)>,
+    /// The other budgets that it refills: for its owner, and for whoever has touched them.
+    pub remembered: Vec<usize>,
+    pub touched: Vec<usize>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -85,7 +85,11 @@ pub struct Order {
     pub ties: Vec<Link>,
     pub live: bool,
     pub next: Next,
+    /// Whether the first waiting slot goes, as the order was last sorted.
+    pub plain: bool,
     pub answers: Vec<When<Expression>>,
+    /// Where it is declared, or where it was last told who is next.
+    pub span: Span,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -111,6 +115,13 @@ pub enum Next {
         by: Expression,
         among: Expression,
     },
+}
+
+impl Order {
+    /// The link that leaves no tie.
+    pub fn settling(&self) -> Option<&Link> {
+        self.ties.iter().find(|link| link.settles())
+    }
 }
 
 impl Slot {

@@ -1,10 +1,20 @@
 //! The shipped rulesets, and the way that other files are found.
 
-use crate::source::{decode, key};
-use include_dir::{Dir, File, include_dir};
+use crate::source::{Diagnostic, Sources, decode, key};
+use crate::syntax::{self, tree::Document};
 use serde::{Deserialize, Serialize};
 
-static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/rulesets");
+/// A file of `rulesets/`, as the build script leaves it.
+struct Built {
+    path: &'static str,
+    text: &'static str,
+    /// Where its spans start.
+    start: u32,
+    /// Its syntax tree, or nothing if it has errors.
+    tree: &'static [u8],
+}
+
+static SHIPPED: &[Built] = include!(concat!(env!("OUT_DIR"), "/shipped.rs"));
 
 pub const EXTENSION: &str = ".init";
 
@@ -48,31 +58,38 @@ impl Found {
     pub fn new(name: &str, text: &str) -> Self {
         Self { id: id_of(name).to_owned(), name: name.to_owned(), text: decode(text.as_bytes()) }
     }
+
+    /// Adds the text to `sources` and reads it. A built-in text was read when it was built.
+    pub fn parse(&self, sources: &mut Sources) -> (Document, Vec<Diagnostic>) {
+        let path = self.name.strip_prefix(Shipped::PREFIX);
+        let built = SHIPPED.iter().find(|it| Some(it.path) == path && it.text == self.text);
+        if let Some(built) = built
+            && let Ok(document) = postcard::from_bytes(built.tree)
+        {
+            sources.add_at(&self.name, &self.text, built.start);
+            return (document, Vec::new());
+        }
+        syntax::parse(&self.text, sources.add(&self.name, &self.text))
+    }
 }
 
 impl Shipped {
     /// Marks the names of shipped files, which are not paths on this machine.
     pub const PREFIX: &str = "built-in/";
-
-    fn files() -> impl Iterator<Item = (&'static str, &'static File<'static>)> {
-        let files = SHIPPED.dirs().flat_map(Dir::files);
-        let named = files.filter_map(|file| Some((file.path().to_str()?, file)));
-        named.filter(|(path, _)| path.ends_with(EXTENSION))
-    }
 }
 
 impl Loader for Shipped {
     fn load(&self, wanted: &str, _from: Option<&str>) -> Result<Option<Found>, String> {
         let wanted = key(wanted);
-        Ok(Self::files().find(|(path, _)| key(id_of(path)) == wanted).map(|(path, file)| Found {
-            id: id_of(path).to_owned(),
-            name: format!("{}{}", Self::PREFIX, path.replace('\\', "/")),
-            text: decode(file.contents()),
+        Ok(SHIPPED.iter().find(|built| key(id_of(built.path)) == wanted).map(|built| Found {
+            id: id_of(built.path).to_owned(),
+            name: format!("{}{}", Self::PREFIX, built.path),
+            text: built.text.to_owned(),
         }))
     }
 
     fn ids(&self) -> Vec<String> {
-        Self::files().map(|(path, _)| id_of(path).to_owned()).collect()
+        SHIPPED.iter().map(|built| id_of(built.path).to_owned()).collect()
     }
 }
 
@@ -87,5 +104,21 @@ impl Loader for Texts {
 
     fn ids(&self) -> Vec<String> {
         self.0.iter().map(|found| found.id.clone()).chain(Shipped.ids()).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tree_that_was_built_in_is_the_one_that_its_text_gives() {
+        for id in Shipped.ids() {
+            let found = Shipped.load(&id, None).unwrap().unwrap();
+            let (built, _) = found.parse(&mut Sources::default());
+            assert!(built.span.end < Sources::RESERVED, "{id} was not read when it was built");
+            let (fresh, _) = syntax::parse(&found.text, built.span);
+            assert_eq!(format!("{built:?}"), format!("{fresh:?}"));
+        }
     }
 }

@@ -1,27 +1,22 @@
-//! Runs many fights through the same engine as `play`, to see what the rules do.
+//! What the rules do to the odds. Every answer comes from the same engine as `play`.
 
-mod idle;
+mod choices;
+mod exact;
+mod fights;
+mod places;
+mod probability;
+mod referee;
 mod roster;
+mod round;
+mod sample;
+mod sweep;
+mod trials;
 
-pub use idle::{Idle, Tally};
+pub use choices::Choices;
+pub use exact::Obstacle;
+pub use fights::{Fights, Simulation};
+pub use places::{CombatantOdds, Inquiry, Method, Places, SideOdds};
+pub use probability::{Probability, decimal};
 pub use roster::Roster;
-
-use serde::Serialize;
-
-/// A chance that was found by sampling.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Estimate {
-    pub p: f64,
-    /// Half the width of the 95% interval.
-    pub margin: f64,
-}
-
-impl Estimate {
-    /// The margin is Wilson's, which stays honest near 0 and 1.
-    pub fn of(hits: u64, trials: u64) -> Self {
-        const Z: f64 = 1.959_964;
-        let (trials, p) = (trials.max(1) as f64, hits as f64 / trials.max(1) as f64);
-        let spread = (p * (1.0 - p) / trials + Z * Z / (4.0 * trials * trials)).sqrt();
-        Self { p, margin: Z * spread / (1.0 + Z * Z / trials) }
-    }
-}
+pub use sweep::{Point, Sweep};
+pub use trials::{Progress, Trials};

@@ -2,11 +2,13 @@
 
 use crate::dice::Generator;
 use crate::encounter::{Muster, Row};
-use crate::engine::{Driver, Halt, Id, Input, Lexicon, Machine, State, Stop};
+use crate::engine::{Chance, Driver, Given, Halt, Id, Input, Lexicon, Machine, State, Stop};
 use crate::ir::Rules;
+use crate::limits;
 use crate::report::Words;
 use crate::source::{Code, Diagnostic, Sources};
 
+#[derive(Clone)]
 pub struct Roster<'a> {
     pub rules: &'a Rules,
     sources: &'a Sources,
@@ -16,12 +18,16 @@ pub struct Roster<'a> {
     pub start: State,
     /// Whether joining threw dice, such as hit points, which each fight must throw afresh.
     varies: bool,
+    /// For each slot rule, whether its chances are no creature's own turns.
+    apart: Vec<bool>,
     pub warnings: Vec<Diagnostic>,
 }
 
 struct Joining {
     generator: Generator,
     threw: bool,
+    /// Whether every die shows its highest face or its lowest, if they are not left to chance.
+    extreme: Option<bool>,
 }
 
 impl Driver for Joining {
@@ -29,7 +35,10 @@ impl Driver for Joining {
 
     fn pick(&mut self, size: usize) -> Result<usize, Stop> {
         self.threw = true;
-        Ok(self.generator.below(size as u32) as usize)
+        Ok(match self.extreme {
+            Some(highest) => (size - 1) * usize::from(highest),
+            None => self.generator.below(size as u32) as usize,
+        })
     }
 }
 
@@ -50,13 +59,10 @@ impl<'a> Roster<'a> {
         if !errors.is_empty() {
             return Err(errors);
         }
-        let mut roster = Self { rules, sources, lexicon, additions, start, varies: true, warnings };
-        let (mut state, mut driver) =
-            (State::default(), Joining { generator: Generator::new(seed), threw: false });
-        let joined =
-            roster.prepare(&mut Machine::new(rules, &roster.lexicon, &mut state, &mut driver));
-        joined.map_err(|stop| vec![roster.explain(stop, &state)])?;
-        (roster.start, roster.varies) = (state, driver.threw);
+        let apart = rules.slots.iter().map(|slot| slot.is_apart()).collect();
+        let mut roster =
+            Self { rules, sources, lexicon, additions, start, varies: true, apart, warnings };
+        roster.join().map_err(|error| vec![error])?;
         if roster.start.creatures().next().is_none() {
             return Err(vec![Diagnostic::error(
                 Code::Encounter,
@@ -66,9 +72,34 @@ impl<'a> Roster<'a> {
         Ok(roster)
     }
 
+    fn join(&mut self) -> Result<(), Diagnostic> {
+        let mut driver = Joining { generator: Generator::new(0), threw: false, extreme: None };
+        let mut state = State::default();
+        self.varies = true;
+        let joined =
+            self.prepare(&mut Machine::new(self.rules, &self.lexicon, &mut state, &mut driver));
+        joined.map_err(|stop| self.explain(stop, &state))?;
+        (self.start, self.varies) = (state, driver.threw);
+        Ok(())
+    }
+
+    /// The same encounter, with one stat changed in the row of the creature at this place.
+    pub(super) fn with_stat(&self, at: usize, stat: usize, value: i64) -> Result<Self, Diagnostic> {
+        let (mut changed, mut before) = (self.clone(), 0);
+        for addition in &mut changed.additions {
+            let Input::Add(recruit) = addition else { continue };
+            if (before..before + recruit.names.len()).contains(&at) {
+                recruit.stats.retain(|(own, _)| *own != stat);
+                recruit.stats.push((stat, Given::Value(value)));
+            }
+            before += recruit.names.len();
+        }
+        changed.join().map(|()| changed)
+    }
+
     /// Brings a machine's state to just before the start of a fight.
     #[inline]
-    pub fn prepare<D: Driver>(&self, machine: &mut Machine<D>) -> Result<(), Stop> {
+    pub(super) fn prepare<D: Driver>(&self, machine: &mut Machine<D>) -> Result<(), Stop> {
         if !self.varies {
             machine.state.restart_from(&self.start);
             return Ok(());
@@ -77,11 +108,46 @@ impl<'a> Roster<'a> {
         self.additions.iter().try_for_each(|addition| machine.input(addition, false))
     }
 
+    /// Other states that joining can give: from the lowest dice, the highest, and some between.
+    pub(super) fn other_starts(&self) -> impl Iterator<Item = State> {
+        let extremes = [Some(false), Some(true)].into_iter().chain([None; 14]);
+        extremes.zip(1..).filter(|_| self.varies).filter_map(|(extreme, seed)| {
+            let mut driver = Joining { generator: Generator::new(seed), threw: false, extreme };
+            let mut state = State::default();
+            self.prepare(&mut Machine::new(self.rules, &self.lexicon, &mut state, &mut driver))
+                .ok()?;
+            Some(state)
+        })
+    }
+
+    /// Runs one fight, until it ends or its driver stops it.
+    #[inline]
+    pub(super) fn fight<D: Driver>(&self, machine: &mut Machine<D>) -> Result<(), Diagnostic> {
+        match self.prepare(machine).and_then(|()| machine.input(&Input::Start, false)) {
+            Err(stop) if *stop.0 != Halt::Driver => Err(self.explain(stop, machine.state)),
+            _ => Ok(()),
+        }
+    }
+
+    #[inline]
+    pub(super) fn is_apart(&self, chance: &Chance) -> bool {
+        chance.slot.is_some_and(|slot| self.apart[slot])
+    }
+
+    /// Bounds a fight whose rules have no rounds, or whose round never ends.
+    pub(super) fn most_turns(&self, rounds: u32) -> u64 {
+        let each = match self.rules.has_rounds {
+            true => limits::TURNS_IN_A_ROUND,
+            false => limits::TURNS_FOR_A_ROUND,
+        };
+        (each * self.start.creatures().count()) as u64 * u64::from(rounds)
+    }
+
     pub fn name(&self, who: Id) -> &str {
         self.lexicon.text(self.start.entities[who].name)
     }
 
-    pub fn explain(&self, stop: Stop, state: &State) -> Diagnostic {
+    fn explain(&self, stop: Stop, state: &State) -> Diagnostic {
         let words =
             Words { rules: self.rules, sources: self.sources, lexicon: &self.lexicon, state };
         match *stop.0 {

@@ -1,14 +1,18 @@
 //! Puts rules, events, questions and refusals into words.
 
+mod chart;
 mod effect;
 mod event;
 mod question;
 mod refusal;
+mod sheet;
 mod show;
 mod why;
 
+pub use chart::Chart;
 pub use event::{Line, face_values};
 pub use question::Asked;
+pub use sheet::sheet;
 pub use show::{Section, explain};
 pub use why::why;
 

@@ -4,7 +4,7 @@ mod rulesets;
 mod save;
 
 pub use rulesets::Disk;
-pub use save::{SaveFile, saves, write_new};
+pub use save::{SaveFile, saves, write_new, write_report};
 
 use crate::encounter::{self, Beast, Row};
 use crate::limits;

@@ -153,3 +153,13 @@ pub fn write_new(path: &Path, text: &str) -> Result<(), Diagnostic> {
     })?;
     file.write_all(text.as_bytes()).map_err(|error| failure(path, error))
 }
+
+/// Writes a report. It replaces only an earlier one, which it knows by how that starts.
+pub fn write_report(path: &Path, text: &str, start: &str) -> Result<(), Diagnostic> {
+    match read_data(path) {
+        Ok(old) if old.is_empty() || old.starts_with(start.as_bytes()) => {
+            std::fs::write(path, text).map_err(|error| failure(path, error))
+        }
+        _ => write_new(path, text),
+    }
+}

@@ -5,13 +5,14 @@ use crate::source::Span;
 use serde::{Deserialize, Serialize};
 
 /// A name, in the form in which names are compared.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Name {
     pub text: String,
     pub span: Span,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub struct Document {
     pub span: Span,
     pub heading: Option<Heading>,
@@ -25,7 +26,7 @@ pub struct Document {
     pub unread: Vec<String>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Heading {
     pub role: Role,
     pub title: String,
@@ -41,20 +42,21 @@ pub enum Role {
 }
 
 /// Another file, by id or by path.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Reference {
     pub target: String,
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Test {
     pub name: String,
     pub span: Span,
     pub lines: Vec<Span>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub struct Item {
     pub edit: Edit,
     pub kind: Kind,
@@ -62,7 +64,7 @@ pub struct Item {
     pub clauses: Vec<Clause>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Edit {
     Declare,
     Change,
@@ -95,7 +97,8 @@ kinds! {
 }
 
 /// The unit in which house rules meet.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub struct Clause {
     /// A change replaces the clauses that have the same key.
     pub key: Key,
@@ -114,13 +117,13 @@ impl Clause {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Key {
     pub word: &'static str,
     pub name: String,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Form {
     Description(String),
     Prompt(Template),
@@ -163,7 +166,7 @@ pub enum Form {
 }
 
 /// A clause that says all it has to by being there.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Mark {
     Advantage,
     CarriesOver,
@@ -183,7 +186,7 @@ pub enum Mark {
     Taken,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Value {
     /// What follows `=` or `:` in the item's first line.
     Main,
@@ -196,14 +199,14 @@ pub enum Value {
     RedoWhile,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Named {
     Answer,
     Dice,
     Modifier,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum List {
     AlsoCalled,
     CountsAs,
@@ -216,27 +219,27 @@ pub enum List {
     TradesFor,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Parameter {
     pub name: Name,
     pub value_type: ValueType,
     pub default: Option<Expression>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum ValueType {
     Plain(Name),
     Words { several: bool, words: Vec<Name> },
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum RowKey {
     Otherwise,
     Range(i64, i64, Span),
     Word(Name),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Rank {
     Run(i64, i64),
     Word(Name),
@@ -250,7 +253,7 @@ pub enum Owner {
     Nobody,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Link {
     pub is_rank: bool,
     pub kind: LinkKind<Expression>,
@@ -269,7 +272,7 @@ pub enum LinkKind<E> {
     Listed,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Next {
     Listed,
     Drawn,
@@ -285,7 +288,7 @@ pub enum Usable {
     WhenOffered,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Occasion {
     pub moment: Moment,
     pub whose: Whose,
@@ -294,7 +297,7 @@ pub struct Occasion {
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Moment {
     Start(Period),
     End(Period),
@@ -312,7 +315,7 @@ pub enum Moment {
     Declared(Name),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Period {
     Fight,
     Round,
@@ -321,7 +324,7 @@ pub enum Period {
     Effect,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Whose {
     /// The moment belongs to the fight.
     Nobody,
@@ -333,20 +336,20 @@ pub enum Whose {
     Named(Expression),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Lasting {
     /// With no occasion, until this count comes round.
     Until(Option<Occasion>, Option<Expression>),
     Duration(Name, Vec<Expression>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Step {
     pub kind: StepKind,
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum StepKind {
     Let(Name, Expression),
     Set(Expression, Expression),
@@ -390,7 +393,7 @@ pub enum StepKind {
 }
 
 /// A step that takes nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Plain {
     CancelAction,
     CloseOrder,
@@ -403,7 +406,7 @@ pub enum Plain {
     SuspendTurn,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Repeat {
     Forever,
     Times(Expression),
@@ -454,19 +457,19 @@ impl<E> Position<E> {
 /// Text with expressions in braces.
 pub type Template = Vec<Piece>;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Piece {
     Text(String),
     Value(Expression),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Expression {
     pub kind: Box<ExpressionKind>,
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum ExpressionKind {
     Number(i64),
     Text(String),
@@ -480,14 +483,14 @@ pub enum ExpressionKind {
     Choice(Expression, Expression, Expression),
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Arguments {
     pub values: Vec<Expression>,
     pub filter: Option<Expression>,
     pub measure: Option<Expression>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Operator {
     Or,
     And,

@@ -1,7 +1,8 @@
 //! The log as Markdown, and the survivors as an encounter.
 
 use super::Table;
-use crate::ir::{Kind, parse_number};
+use crate::ir::Kind;
+use crate::report::sheet;
 
 /// Users' text stays text, and does not become markup.
 fn markdown(text: &str) -> String {
@@ -14,12 +15,6 @@ fn markdown(text: &str) -> String {
     let starts_list =
         escaped[digits..].starts_with(if digits > 0 { ['.', ')'] } else { ['-', '+'] });
     if starts_list { format!("{}\\{}", &escaped[..digits], &escaped[digits..]) } else { escaped }
-}
-
-/// An apostrophe stops a spreadsheet from taking a cell for a formula. Reading takes it off again.
-fn cell(text: &str) -> String {
-    let is_formula = text.starts_with(['=', '+', '-', '@']) && parse_number(text).is_none();
-    if is_formula { format!("'{text}") } else { text.to_owned() }
 }
 
 impl Table {
@@ -78,15 +73,9 @@ impl Table {
             }
             rows.push(row);
         }
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        for row in [&headings].into_iter().chain(&rows) {
-            // Writing to memory cannot fail.
-            let _ = writer.write_record(
-                (0..headings.len())
-                    .map(|at| row.get(at).map(|text| cell(text)).unwrap_or_default()),
-            );
-        }
-        String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+        rows.iter_mut().for_each(|row| row.resize(headings.len(), String::new()));
+        rows.insert(0, headings);
+        sheet(&rows)
     }
 
     fn as_tag(&self, effect: &crate::engine::Effect) -> Option<String> {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use turnwise::compile::{Compiled, compile};
 use turnwise::encounter;
 use turnwise::library::{Found, Loader, Shipped, Texts};
+use turnwise::odds::Roster;
 use turnwise::source::{Diagnostic, Sources};
 use turnwise::table::{Manner, Setup, Table, faces};
 
@@ -69,4 +70,26 @@ pub fn effects(table: &mut Table, name: &str) -> Vec<String> {
 
 pub fn said(table: &Table) -> String {
     table.news().iter().map(|line| format!("{line}\n")).collect()
+}
+
+pub fn roster<'a>(compiled: &'a Compiled, sheet: &str) -> Roster<'a> {
+    let Some(rules) = &compiled.rules else {
+        panic!("{}", drawn(&compiled.diagnostics, &compiled.sources))
+    };
+    Roster::new(rules, &compiled.sources, &setup(sheet, "").rows, 1)
+        .map_err(|it| it[0].to_string())
+        .unwrap()
+}
+
+/// The ids of the shipped rulesets and house rules.
+pub fn playable() -> Vec<String> {
+    let is_part = |id: &String| shipped_text(id).lines().any(|line| line.starts_with("part "));
+    Shipped.ids().into_iter().filter(|id| !is_part(id)).collect()
+}
+
+pub fn files_under(path: &std::path::Path) -> Vec<std::path::PathBuf> {
+    let Ok(entries) = path.read_dir() else { return vec![path.to_owned()] };
+    let mut files: Vec<_> = entries.flat_map(|entry| files_under(&entry.unwrap().path())).collect();
+    files.sort();
+    files
 }

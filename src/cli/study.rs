@@ -1,0 +1,70 @@
+//! What `odds` and `sim` share: several sets of rules, and one encounter under each.
+
+use super::arguments::{HowChosen, Study};
+use super::load::{self, Loaded};
+use super::output::{Exit, Finished, Output};
+use crate::encounter;
+use crate::odds::{Choices, Progress, Roster, Trials};
+use crate::source::{Code, Diagnostic};
+use crate::store;
+use std::path::Path;
+
+impl Study {
+    /// The last file is the encounter, and so is any before it that is named like one.
+    pub fn split(&self, out: &Output) -> Finished<(&[String], &[String])> {
+        if self.files.len() < 2 {
+            let error = Diagnostic::error(Code::Command, "This needs rules and an encounter");
+            return Err(out.fail(error.help("For example: `dnd5e examples/ambush.csv`")));
+        }
+        let before = &self.files[1..self.files.len() - 1];
+        let encounters = 1 + before.iter().rev().take_while(|it| load::is_data(it)).count();
+        Ok(self.files.split_at(self.files.len() - encounters))
+    }
+
+    pub fn choices(&self) -> Choices {
+        match self.choices {
+            HowChosen::Default => Choices::Default,
+            HowChosen::Random => Choices::Random,
+        }
+    }
+
+    pub fn trials<'a>(&self, count: u64, seed: u64, progress: Progress<'a>) -> Trials<'a> {
+        Trials { count, seed, threads: self.threads.map(usize::from), progress }
+    }
+
+    /// `explain` may add to an error that the rules raise as a creature joins.
+    pub fn rosters<'a>(
+        &self,
+        out: &Output,
+        loaded: &'a [Loaded],
+        seed: u64,
+        explain: impl Fn(Diagnostic) -> Diagnostic,
+    ) -> Finished<Vec<Roster<'a>>> {
+        let mut rows = Vec::new();
+        for file in self.split(out)?.1 {
+            rows.extend(store::read_encounter(Path::new(file)).map_err(|error| out.fail(error))?);
+        }
+        let bestiary = store::read_bestiaries(&self.inputs.bestiary).map_err(|it| out.fail(it))?;
+        let mut said: Vec<Diagnostic> = Vec::new();
+        let roster = |loaded: &'a Loaded| -> Result<Roster<'a>, Exit> {
+            let (rows, mut warnings) = encounter::fill(&loaded.rules, &bestiary, &rows);
+            let roster = Roster::new(&loaded.rules, &loaded.sources, &rows, seed);
+            warnings.extend(roster.iter().flat_map(|roster| roster.warnings.clone()));
+            warnings.retain(|warning| !said.contains(warning));
+            out.report(&warnings, &loaded.sources);
+            said.extend(warnings);
+            roster.map_err(|errors| {
+                out.refuse(&errors.into_iter().map(&explain).collect::<Vec<_>>(), &loaded.sources)
+            })
+        };
+        loaded.iter().map(roster).collect()
+    }
+}
+
+/// How people chose, as a sentence.
+pub fn chosen(choices: Choices) -> &'static str {
+    match choices {
+        Choices::Default => "Every choice takes its default.",
+        Choices::Random => "Every choice is made at random.",
+    }
+}

@@ -1,0 +1,151 @@
+//! What the operations that do not branch write, and what they set off.
+
+use super::sway::Setting;
+use super::sway::Sway::{self, Fixed, Mixed};
+use super::{Analysis, Found, SELF};
+use crate::ir::{Budget, Expression, Local, Operation, local};
+
+impl Analysis<'_> {
+    /// The operations that do not branch.
+    pub(super) fn act(&mut self, operation: &Operation, control: Sway, at: &Setting) -> Found<()> {
+        let rules = self.sways.rules;
+        let on = |who: Local, sway: Sway| (control | sway | at.locals[usize::from(who)]).on(who);
+        let upon = |who: &Expression, sway: Sway| match who {
+            Expression::Local(who) => on(*who, sway),
+            _ => (control | sway | self.sways.value(who, at)).on(local::NOBODY),
+        };
+        match operation {
+            Operation::Call { routine, me, actor } => {
+                self.routine(*routine, on(*me, at.locals[usize::from(*actor)]), at)?
+            }
+            Operation::Set { who, stat, value } => {
+                self.set(*stat, upon(who, self.sways.value(value, at)), at)?
+            }
+            Operation::Announce { moment, subject, arguments } => {
+                self.announce(Some(*moment), on(*subject, self.sways.all(arguments, at)), at)?
+            }
+            Operation::Timers { moment, subject } => {
+                self.tick(*moment, *subject, on(*subject, Fixed), at)?
+            }
+            Operation::EffectRules { moment, subject } => {
+                self.call_effects(*moment, *subject, on(*subject, Fixed), at)?
+            }
+            Operation::Roll { roll, who, filter, .. } => {
+                self.roll(*roll, *who, filter, on(*who, Fixed), at)?
+            }
+            Operation::Declare { declaration, who, filter } => {
+                let rule = &rules.declarations[*declaration];
+                let answers = rule.answers.iter().flat_map(|it| [&it.condition, &it.value]);
+                let plan = self.sways.all(answers.chain([filter, &rule.only]), &at.of_creature());
+                if !rule.answers.is_empty() {
+                    self.set(rule.stat, on(*who, Fixed) | plan, at)?;
+                }
+            }
+            Operation::RefillFixed(who, fixed) => fixed
+                .iter()
+                .for_each(|(cell, _)| self.write_budget(*cell as usize, on(*who, Fixed))),
+            Operation::RefillTouched(budget) => {
+                self.write_budget(rules.budgets[*budget].cell, on(local::NOBODY, Fixed))
+            }
+            Operation::Budget { who, budget, amount, .. } => {
+                let budget = &rules.budgets[*budget];
+                let refill = self.sways.value(&budget.amount, &at.of_creature());
+                self.write_budget(budget.cell, on(*who, self.sways.value(amount, at)) | refill);
+            }
+            Operation::Apply(step) => {
+                let values = step.arguments.iter().flatten().chain([&step.source]);
+                self.apply(step, upon(&step.bearer, self.sways.all(values, at)), at)?
+            }
+            Operation::Clear { who, mark } => self.end_all(Some(*mark), upon(who, Fixed), at)?,
+            Operation::EndEffect(effect) => {
+                let own = self.own_effects(*effect);
+                let sway = on(if own.is_some() { SELF } else { local::NOBODY }, Fixed);
+                let kinds = own.unwrap_or_else(|| self.sways.held(None));
+                kinds.into_iter().try_for_each(|kind| self.end(kind, sway, at))?
+            }
+            Operation::SetEffectValue { effect, value, .. } => {
+                let own =
+                    if let Expression::Local(it) = effect { self.own_effects(*it) } else { None };
+                let sway = self.sways.value(value, at) | self.sways.value(effect, at);
+                let sway = on(if own.is_some() { SELF } else { local::NOBODY }, sway);
+                own.unwrap_or_else(|| self.sways.held(None))
+                    .into_iter()
+                    .for_each(|it| self.hold(it, sway));
+            }
+            Operation::BeginRound(_) | Operation::ResetOrder if control == Fixed && !at.in_turn => {
+            }
+            Operation::RemakeOrder | Operation::RefreshOrder if control == Fixed && !at.in_turn => {
+            }
+            Operation::Offer { .. } if rules.actions.iter().all(|it| it.answers.is_empty()) => {}
+            Operation::Say(_)
+            | Operation::Refuse(_)
+            | Operation::Lapse
+            | Operation::SetCount(_) => {}
+            Operation::Shuffle(_) | Operation::ReturnCard { .. } => {}
+            Operation::AwaitChance | Operation::RequireEffect => {}
+            Operation::Offer { .. } | Operation::Do(_) => {
+                return self.refuse("a rule takes an action");
+            }
+            Operation::BeginRound(_) | Operation::EndFight => {
+                return self.refuse("the dice decide how the round runs");
+            }
+            _ => return self.refuse("a rule changes the order, or cuts a turn short"),
+        }
+        Ok(())
+    }
+
+    fn write_budget(&mut self, cell: usize, sway: Sway) {
+        (cell..=cell + Budget::OWED).for_each(|cell| self.write(cell, sway));
+    }
+
+    fn set(&mut self, stat: usize, sway: Sway, at: &Setting) -> Found<()> {
+        let stat = &self.sways.rules.stats[stat];
+        self.write(stat.cell, sway);
+        self.announce(stat.changes, self.sways.cells[stat.cell], at)
+    }
+
+    pub(super) fn announce(
+        &mut self,
+        moment: Option<usize>,
+        sway: Sway,
+        at: &Setting,
+    ) -> Found<()> {
+        let routine = moment.and_then(|moment| self.sways.rules.moments[moment].routine);
+        routine.map_or(Ok(()), |routine| self.routine(routine, sway, at))
+    }
+
+    fn roll(
+        &mut self,
+        index: usize,
+        who: Local,
+        filter: &Expression,
+        control: Sway,
+        at: &Setting,
+    ) -> Found<()> {
+        let (roll, mut own) = (&self.sways.rules.rolls[index], at.of_creature());
+        let is_remade = self.seen.remade == Some(index);
+        let is_for_all = who == local::NOBODY && filter.constant().is_some() && control == Fixed;
+        if roll.makes_order && (at.in_turn || is_remade && !is_for_all) {
+            return self.refuse("the roll is made again for some");
+        }
+        own.covers_dice |= is_remade;
+        let who = control | self.sways.value(filter, &own);
+        let who = if who != Fixed && !roll.shared.is_empty() { Mixed } else { who };
+        // The last making of a roll is not tried together with this one.
+        let before: Vec<_> = roll.cells().map(|(cell, _)| (cell, self.sways.cells[cell])).collect();
+        before.iter().filter(|_| is_remade).for_each(|(cell, _)| self.sways.cells[*cell] = Mixed);
+        let made = who | self.sways.value(&roll.only, &own);
+        let bonus = made | self.sways.bonus(roll, &own);
+        let total = bonus | self.sways.natural(roll, &own);
+        before.into_iter().for_each(|(cell, sway)| self.sways.cells[cell] = sway);
+        for (cell, is_bonus) in roll.cells() {
+            self.sways.blank[cell] = false;
+            self.rises +=
+                usize::from(self.sways.cells[cell].raise(if is_bonus { bonus } else { total }));
+        }
+        let redo = self.sways.value(&roll.redo_while, &own);
+        roll.cells()
+            .for_each(|(cell, _)| self.rises += usize::from(self.sways.cells[cell].raise(redo)));
+        self.announce(roll.rolled, made, at)
+    }
+}

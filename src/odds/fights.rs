@@ -1,0 +1,148 @@
+//! Whole fights, many times over.
+
+use super::referee::{Referee, Tally};
+use super::trials::Experiment;
+use super::{Choices, Probability, Roster, Trials};
+use crate::dice::Generator;
+use crate::engine::{Id, Machine, NOBODY, State};
+use crate::source::Diagnostic;
+use serde::Serialize;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Simulation {
+    /// Whether the fight lasts all its rounds, and nobody wins.
+    pub idle: bool,
+    /// A fight that is not won in so many is a draw.
+    pub rounds: u32,
+    pub choices: Choices,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Fights {
+    pub trials: u64,
+    /// In all the trials.
+    pub turns: u64,
+    pub sides: Vec<SideResult>,
+    pub draws: Probability,
+    pub combatants: Vec<CombatantResult>,
+    pub rounds: Lengths,
+    pub longest_wait: Waits,
+    /// The share of turns that follow one by the same creature.
+    pub twice_running: f64,
+    pub rolls_a_round: f64,
+    pub decisions_a_round: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct SideResult {
+    pub name: String,
+    pub wins: Probability,
+    pub first: Probability,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct CombatantResult {
+    pub name: String,
+    pub first: Probability,
+    /// In one fight.
+    pub mean_turns: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Lengths {
+    pub mean: f64,
+    pub median: usize,
+    pub most: usize,
+}
+
+/// Other creatures' turns between two of a player's.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Waits {
+    /// Of the longest in each fight.
+    pub mean: f64,
+    pub most: u64,
+}
+
+struct Bout<'a>(&'a Roster<'a>, Simulation);
+
+impl Experiment for Bout<'_> {
+    type Tally = Tally;
+
+    fn blank(&self) -> Tally {
+        Tally::new(self.0.start.entities.len())
+    }
+
+    fn size(&self) -> u64 {
+        self.0.start.entities.len() as u64 * u64::from(self.1.rounds)
+    }
+
+    fn run(&self, generator: Generator, trials: u64, tally: &mut Tally) -> Result<(), Diagnostic> {
+        let Self(roster, simulation) = self;
+        let (mut state, mut referee) =
+            (State::default(), Referee::new(roster, *simulation, generator));
+        let mut machine = Machine::new(roster.rules, &roster.lexicon, &mut state, &mut referee);
+        for _ in 0..trials {
+            machine.driver.begin();
+            roster.fight(&mut machine)?;
+            machine.driver.finish(machine.state);
+        }
+        tally.merge(&referee.tally);
+        Ok(())
+    }
+
+    fn merge(tally: &mut Tally, more: Tally) {
+        tally.merge(&more);
+    }
+}
+
+impl Simulation {
+    /// Fights under each roster's rules. An error comes with the index of its roster.
+    pub fn run(
+        self,
+        rosters: &[Roster],
+        trials: &Trials,
+    ) -> Result<Vec<Fights>, (usize, Diagnostic)> {
+        let bouts: Vec<Bout> = rosters.iter().map(|roster| Bout(roster, self)).collect();
+        let tallies = trials.run(&bouts)?;
+        Ok(rosters.iter().zip(&tallies).map(|(roster, tally)| read(roster, tally)).collect())
+    }
+}
+
+fn read(roster: &Roster, tally: &Tally) -> Fights {
+    let (trials, turns) = (tally.trials, tally.turns.iter().sum::<u64>());
+    let chance = |hits: u64| Probability::Sampled { hits, trials };
+    let share = |part: u64, whole: u64| part as f64 / whole.max(1) as f64;
+    let name = |who: Id| roster.name(who).to_owned();
+    let sides = roster.start.sides().iter().map(|side| SideResult {
+        name: name(*side),
+        wins: chance(tally.wins[*side]),
+        first: chance(tally.first[*side]),
+    });
+    let combatants = roster.start.creatures().map(|who| CombatantResult {
+        name: name(who),
+        first: chance(tally.first[who]),
+        mean_turns: share(tally.turns[who], trials),
+    });
+    let mut shorter = 0;
+    let median = tally.lengths.iter().position(|fights| {
+        shorter += fights;
+        2 * shorter >= trials
+    });
+    let rounds = Lengths {
+        mean: share(tally.lengths.iter().zip(0..).map(|(fights, at)| fights * at).sum(), trials),
+        median: median.unwrap_or(0),
+        most: tally.lengths.len().saturating_sub(1),
+    };
+    Fights {
+        trials,
+        turns,
+        sides: sides.collect(),
+        draws: chance(tally.wins[NOBODY]),
+        combatants: combatants.collect(),
+        rounds,
+        longest_wait: Waits { mean: share(tally.waits, trials), most: tally.longest_wait },
+        twice_running: share(tally.turns_running, turns - tally.turns[NOBODY]),
+        rolls_a_round: share(tally.rolls, tally.rounds),
+        decisions_a_round: share(tally.decisions, tally.rounds),
+    }
+}

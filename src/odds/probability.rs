@@ -1,0 +1,53 @@
+//! A chance, known exactly or to within a margin.
+
+use num_rational::BigRational;
+use num_traits::ToPrimitive;
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Probability {
+    Exact(BigRational),
+    Sampled { hits: u64, trials: u64 },
+}
+
+/// 95% of a normal distribution lies within so many deviations of its mean.
+const Z: f64 = 1.959_964;
+
+pub fn decimal(fraction: &BigRational) -> f64 {
+    fraction.to_f64().unwrap_or_default()
+}
+
+impl Probability {
+    pub fn value(&self) -> f64 {
+        match self {
+            Self::Exact(fraction) => decimal(fraction),
+            Self::Sampled { hits, trials } => *hits as f64 / (*trials).max(1) as f64,
+        }
+    }
+
+    /// The distance to the farther end of Wilson's 95% interval, which stays honest near 0 and 1.
+    pub fn margin(&self) -> Option<f64> {
+        let Self::Sampled { trials, .. } = self else { return None };
+        let (trials, p) = ((*trials).max(1) as f64, self.value());
+        let widening = 1.0 + Z * Z / trials;
+        let centre = (p + Z * Z / (2.0 * trials)) / widening;
+        let spread = Z * (p * (1.0 - p) / trials + Z * Z / (4.0 * trials * trials)).sqrt();
+        Some(spread / widening + (centre - p).abs())
+    }
+
+    pub fn fraction(&self) -> Option<String> {
+        if let Self::Exact(fraction) = self { Some(fraction.to_string()) } else { None }
+    }
+}
+
+impl Serialize for Probability {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(Some(2))?;
+        map.serialize_entry("p", &self.value())?;
+        match self.fraction() {
+            Some(fraction) => map.serialize_entry("exact", &fraction)?,
+            None => map.serialize_entry("margin", &self.margin())?,
+        }
+        map.end()
+    }
+}

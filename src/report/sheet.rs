@@ -1,0 +1,16 @@
+//! Rows of text as CSV that a spreadsheet will not run.
+
+use crate::ir::parse_number;
+
+/// An apostrophe stops a spreadsheet from taking a cell for a formula. Reading takes it off again.
+fn cell(text: &str) -> String {
+    let is_formula = text.starts_with(['=', '+', '-', '@']) && parse_number(text).is_none();
+    if is_formula { format!("'{text}") } else { text.to_owned() }
+}
+
+pub fn sheet(rows: &[Vec<String>]) -> String {
+    let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
+    // Writing to memory cannot fail.
+    rows.iter().for_each(|row| drop(writer.write_record(row.iter().map(|text| cell(text)))));
+    String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+}

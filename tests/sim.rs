@@ -1,0 +1,154 @@
+//! Simulated fights.
+#![cfg(test)]
+
+mod support;
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use support::*;
+use turnwise::compile::compile;
+use turnwise::dice::Generator;
+use turnwise::engine::{Chance, Driver, Halt, Input, Machine, State, Stop};
+use turnwise::library::Shipped;
+use turnwise::odds::{Choices, Fights, Probability, Simulation, Trials};
+
+const FIGHT: Simulation = Simulation { idle: false, rounds: 100, choices: Choices::Default };
+const IDLE: Simulation = Simulation { idle: true, rounds: 5, ..FIGHT };
+
+fn fight(rules: &str, sheet: &str, simulation: Simulation, trials: Trials) -> Fights {
+    let model = if simulation.idle { "" } else { "+trading-blows" };
+    let compiled = compile(&format!("{rules}{model}"), &[], &Shipped);
+    simulation.run(&[roster(&compiled, sheet)], &trials).unwrap().remove(0)
+}
+
+fn assert_near(found: &Probability, wanted: f64) {
+    assert!(
+        (found.value() - wanted).abs() < 2.0 * found.margin().unwrap(),
+        "{found:?}, not {wanted}"
+    );
+}
+
+/// Each fells the other with its first blow.
+const DEADLY: &str =
+    "name,side,init,dex,hp,ac,attack,damage\nAnn,party,1,15,5,10,20,5\nOrc,foes,0,10,5,10,20,5";
+
+#[test]
+fn when_one_blow_is_enough_whoever_goes_first_wins() {
+    let fights = fight("dnd35", DEADLY, FIGHT, Trials::new(4000, 1));
+    assert_eq!(fights.sides[0].wins, fights.combatants[0].first);
+    let fights = fight("dnd5e", DEADLY, FIGHT, Trials::new(4000, 1));
+    assert_near(&fights.sides[0].wins, 439.0 / 800.0);
+    assert_eq!((fights.turns, fights.rounds.most, fights.draws.value()), (4000, 1, 0.0));
+    // Two rolls for initiative, one to hit, and damage that needs none.
+    assert_eq!(fights.rolls_a_round, 3.0);
+}
+
+#[test]
+fn simultaneous_blows_both_land() {
+    let fights = fight("odnd", DEADLY, FIGHT, Trials::new(4000, 1));
+    assert_near(&fights.sides[0].wins, 7.0 / 12.0);
+    assert_near(&fights.draws, 5.0 / 36.0);
+}
+
+#[test]
+fn attacks_are_paid_from_the_budgets_of_the_rules() {
+    let sheet = "name,side,init,hp,ac,attack,damage\nAnn,party,40,5,10,20,1\nOrc,foes,0,6,10,-20,1";
+    for (rules, rounds) in [("dnd5e", 6), ("pf2e", 2), ("lancer", 3), ("fast-combat", 6)] {
+        assert_eq!(fight(rules, sheet, FIGHT, Trials::new(5, 1)).rounds.most, rounds, "{rules}");
+    }
+}
+
+#[test]
+fn a_fight_that_cannot_end_is_a_draw() {
+    let sheet = "name,side,hp,ac,attack,damage\nAnn,party,5,99,0,d6\nOrc,foes,5,99,0,d6";
+    for rules in ["dnd5e", "hackmaster"] {
+        let fights = fight(rules, sheet, FIGHT, Trials::new(3, 1));
+        assert_eq!((fights.draws.value(), fights.rounds.most), (1.0, 100), "{rules}");
+    }
+}
+
+#[test]
+fn every_shipped_ruleset_fights_to_a_finish() {
+    for id in playable() {
+        for choices in [Choices::Default, Choices::Random] {
+            let sheet = include_str!("../examples/ambush.csv");
+            let fights = fight(&id, sheet, Simulation { choices, ..FIGHT }, Trials::new(10, 1));
+            assert!(fights.draws.value() <= 0.2 && fights.rounds.mean > 1.0, "{id}: {fights:?}");
+        }
+    }
+}
+
+#[test]
+fn waits_and_turns_running_are_counted_in_turns() {
+    let sheet = "name,side\nAnn,party\nBo,party\nOrc,foes\nImp,foes";
+    let fixed = fight("dnd35", sheet, IDLE, Trials::new(500, 1));
+    assert_eq!((fixed.turns, fixed.longest_wait.mean, fixed.twice_running), (10_000, 3.0, 0.0));
+    let rerolled = fight("dnd35+ultra", sheet, IDLE, Trials::new(2000, 1));
+    assert_eq!(rerolled.longest_wait.most, 6);
+    // At each of four changes of round, one time in four, out of twenty turns.
+    assert!((rerolled.twice_running - 0.05).abs() < 0.005);
+    assert!(rerolled.rolls_a_round > 4.0 && fixed.rolls_a_round < 1.0);
+    assert_eq!(fight("greyhawk", sheet, IDLE, Trials::new(5, 1)).decisions_a_round, 4.0);
+}
+
+#[test]
+fn a_seed_gives_the_same_result_on_any_number_of_threads() {
+    let on = |threads| {
+        let trials = Trials { threads: Some(threads), ..Trials::new(150, 9) };
+        fight("ultra", include_str!("../examples/ambush.csv"), FIGHT, trials)
+    };
+    assert_eq!(on(1), on(3));
+}
+
+#[test]
+fn a_run_that_is_stopped_has_tried_each_ruleset() {
+    let done = AtomicU64::new(0);
+    let progress = |trials| done.fetch_add(trials, Ordering::Relaxed) + trials < 1;
+    let trials = Trials { progress: &progress, threads: Some(1), ..Trials::new(u64::MAX, 1) };
+    let compiled = ["dnd5e", "odnd"].map(|id| compile(id, &[], &Shipped));
+    let fights = IDLE.run(&compiled.each_ref().map(|it| roster(it, DEADLY)), &trials).unwrap();
+    assert!(fights.iter().all(|it| it.trials > 0));
+    assert_eq!(fights.iter().map(|it| it.trials).sum::<u64>(), done.into_inner());
+}
+
+/// A driver that wants events goes operation by operation.
+struct Passer<const EVENTS: bool>(Generator, Vec<Chance>);
+
+impl<const EVENTS: bool> Driver for Passer<EVENTS> {
+    const EVENTS: bool = EVENTS;
+
+    fn pick(&mut self, size: usize) -> Result<usize, Stop> {
+        Ok(self.0.below(size as u32) as usize)
+    }
+
+    fn is_passing(&self) -> bool {
+        true
+    }
+
+    fn chance(&mut self, _: &State, chance: &Chance) -> Result<(), Stop> {
+        self.1.push(*chance);
+        if self.1.len() > 500 { Err(Halt::Driver.into()) } else { Ok(()) }
+    }
+
+    fn round(&mut self, state: &State) -> Result<(), Stop> {
+        if state.round > 4 { Err(Halt::Driver.into()) } else { Ok(()) }
+    }
+}
+
+#[test]
+fn usual_turns_leave_the_same_state_as_their_operations_would() {
+    fn played<const EVENTS: bool>(id: &str, sheet: &str) -> (State, Vec<Chance>) {
+        let compiled = compile(id, &[], &Shipped);
+        let roster = roster(&compiled, sheet);
+        let (mut state, mut driver) =
+            (roster.start.clone(), Passer::<EVENTS>(Generator::new(3), vec![]));
+        let mut machine = Machine::new(roster.rules, &roster.lexicon, &mut state, &mut driver);
+        assert_eq!(machine.input(&Input::Start, false), Err(Halt::Driver.into()));
+        (state, driver.1)
+    }
+    for id in playable() {
+        for sheet in [include_str!("../examples/ambush.csv"), include_str!("../benches/eight.csv")]
+        {
+            assert!(played::<true>(&id, sheet) == played::<false>(&id, sheet), "{id}");
+        }
+    }
+}
