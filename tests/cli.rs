@@ -182,7 +182,11 @@ fn the_exit_status_tells_a_wrong_file_from_a_wrong_call() {
 fn the_readme_s_rulesets_run() {
     let (folder, readme) = (folder(), include_str!("../README.md"));
     for (name, start) in [("plain.init", "ruleset \""), ("mine.init", "house rule \"")] {
-        let block = readme.split("```\n").find(|block| block.starts_with(start)).unwrap();
+        let block = readme
+            .split("```")
+            .filter_map(|it| Some(it.split_once('\n')?.1))
+            .find(|block| block.starts_with(start))
+            .unwrap();
         std::fs::write(folder.path().join(name), block).unwrap();
     }
     let order = lines(&run(

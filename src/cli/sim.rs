@@ -126,6 +126,13 @@ fn table(names: &[String], fought: &[Fights], rosters: &[Roster], idle: bool) ->
     for (at, one) in first.combatants.iter().enumerate() {
         row(&format!("  {}", one.name), &|it| format!("{:.2}", it.combatants[at].mean_turns));
     }
+    let apart = |it: &Fights| {
+        let own: f64 = it.combatants.iter().map(|one| one.mean_turns).sum();
+        (it.turns as f64 / it.trials.max(1) as f64 - own).max(0.0)
+    };
+    if fought.iter().any(|it| apart(it) >= 0.005) {
+        row("  Other slots", &|it| format!("{:.2}", apart(it)));
+    }
     row("Goes first", &|_| String::new());
     for (at, one) in first.combatants.iter().enumerate() {
         row(&format!("  {}", one.name), &|it| percent(&it.combatants[at].first));

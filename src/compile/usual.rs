@@ -29,10 +29,16 @@ fn usual_turn(rules: &Rules, head: Address, each: Local) -> Option<UsualTurn> {
         *turn.slots.get_mut(slot as usize)? = false;
         start = Some(*after).filter(|after| *after > start)?;
     }
-    let mut stage = 0;
-    for operation in rules.operations.get(start..)? {
+    let [Operation::BeginTurn { who, .. }, Operation::Timers { .. }, rest @ ..] =
+        rules.operations.get(start..)?
+    else {
+        return None;
+    };
+    turn.after_timers = Some(start + 2).filter(|_| *who == each)?;
+    let mut stage = 1;
+    for operation in rest {
         match (stage, operation) {
-            (1.., Operation::Timers { subject, .. } | Operation::EffectRules { subject, .. })
+            (_, Operation::Timers { subject, .. } | Operation::EffectRules { subject, .. })
                 if *subject == each => {}
             (1, Operation::RefillFixed(who, budgets)) if *who == each => turn.fixed.extend(budgets),
             (1, Operation::RefillTouched(budget)) => turn.touched.push(*budget),
@@ -41,9 +47,7 @@ fn usual_turn(rules: &Rules, head: Address, each: Local) -> Option<UsualTurn> {
             {
                 turn.remembered.push(*budget)
             }
-            (0, Operation::BeginTurn { who, .. })
-            | (1, Operation::OpenChance { who, .. })
-            | (3, Operation::EndTurn { who, .. })
+            (1, Operation::OpenChance { who, .. }) | (3, Operation::EndTurn { who, .. })
                 if *who == each =>
             {
                 stage += 1

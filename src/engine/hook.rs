@@ -26,6 +26,23 @@ impl State {
         }
     }
 
+    /// `begun` is how many turns or chances there have been, of those that the hook counts.
+    #[inline]
+    fn is_due(&self, hook: &Hook, moment: usize, subject: Id, begun: u32) -> bool {
+        let Some(effect) = self.effect(hook.effect).filter(|effect| !effect.ended) else {
+            return false;
+        };
+        let allied = || self.entities[effect.bearer].side == self.entities[subject].side;
+        let related = match hook.relation {
+            Relation::Any => true,
+            Relation::Other => effect.bearer != subject,
+            Relation::Ally => effect.bearer != subject && allied(),
+            Relation::Enemy => !allied(),
+        };
+        let in_time = hook.after.is_none_or(|after| begun > after || moment == moment::TURN_START);
+        hook.moment == moment && related && in_time
+    }
+
     #[inline(always)]
     pub(super) fn has_hooks(&self, moment: usize, subject: Id) -> bool {
         self.hook_count > 0
@@ -97,24 +114,11 @@ impl<D: Driver> Machine<'_, D> {
             let mut hooks = std::mem::take(state.hooks(anchor, moment));
             self.fuel -= hooks.len() as i64;
             state.hook_count -= hooks.len();
-            hooks.retain(|hook| {
-                let Some(effect) = state.effect(hook.effect).filter(|effect| !effect.ended) else {
-                    return false;
-                };
-                let allied = || state.entities[effect.bearer].side == state.entities[subject].side;
-                let related = match hook.relation {
-                    Relation::Any => true,
-                    Relation::Other => effect.bearer != subject,
-                    Relation::Ally => effect.bearer != subject && allied(),
-                    Relation::Enemy => !allied(),
-                };
-                let in_time =
-                    hook.after.is_none_or(|after| begun > after || moment == moment::TURN_START);
-                if hook.moment == moment && hook.routine.is_none() == timers && related && in_time {
-                    due.push(*hook);
-                }
-                true
-            });
+            hooks.retain(|hook| state.is_live(hook.effect));
+            let is_wanted = |hook: &&Hook| {
+                hook.routine.is_none() == timers && state.is_due(hook, moment, subject, begun)
+            };
+            due.extend(hooks.iter().filter(is_wanted));
             state.hook_count += hooks.len();
             *state.hooks(anchor, moment) = hooks;
         }
@@ -124,16 +128,23 @@ impl<D: Driver> Machine<'_, D> {
 
     #[inline(never)]
     pub(super) fn tick_timers(&mut self, moment: usize, subject: Id) {
+        // Most often one timer is waiting, and it runs out.
+        if let ([only], []) =
+            (&self.state.own_hooks[subject][..], &self.state.shared_hooks[moment][..])
+        {
+            let (only, begun) = (*only, self.state.begun(subject, moment));
+            if only.routine.is_none() && self.state.is_due(&only, moment, subject, begun) {
+                self.tick(only.effect);
+            }
+            if !self.state.is_live(only.effect) {
+                self.state.own_hooks[subject].clear();
+                self.state.hook_count -= 1;
+            }
+            return;
+        }
         let mut due = self.find_due(moment, subject, true);
         due.drain(..).for_each(|hook| self.tick(hook.effect));
         self.due = due;
-        // A timer that has just run out would otherwise cost the rest of the turn another walk.
-        if let [only] = self.state.own_hooks[subject][..]
-            && !self.state.is_live(only.effect)
-        {
-            self.state.own_hooks[subject].clear();
-            self.state.hook_count -= 1;
-        }
     }
 
     #[inline(never)]

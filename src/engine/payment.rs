@@ -5,6 +5,7 @@ use super::driver::Driver;
 use super::event::Event;
 use super::refusal::Stop;
 use super::state::{Id, Payment, State};
+use super::usual::Refilled;
 use crate::ir::{Budget, BudgetChange, EMPTY};
 
 /// One creature's budgets as they would be after some payments.
@@ -105,19 +106,22 @@ impl State {
         }
     }
 
+    /// Gives whether they are all full, which they are not if anything was owed.
     #[inline(always)]
-    pub(super) fn refill_fixed(&mut self, who: Id, budgets: &[(u32, i64)]) {
-        let row = &mut self.cells[who * self.width..];
+    pub(super) fn refill_fixed(&mut self, who: Id, budgets: &[(u32, i64)]) -> bool {
+        let (row, mut are_full) = (&mut self.cells[who * self.width..], true);
         for (cell, amount) in budgets {
             match row.get_mut(*cell as usize..*cell as usize + 3) {
                 Some([left, spent, 0]) => (*left, *spent) = (*amount, 0),
                 Some([left, spent, owed]) => {
                     let repaid = (*owed).min(*amount);
                     (*left, *spent, *owed) = (amount - repaid, 0, *owed - repaid);
+                    are_full = false;
                 }
                 _ => {}
             }
         }
+        are_full
     }
 }
 
@@ -138,6 +142,7 @@ impl<D: Driver> Machine<'_, D> {
     }
 
     pub(super) fn commit(&mut self, purse: Purse) {
+        self.state.entities[purse.who].refilled = Refilled::default();
         for (index, budget) in self.rules.budgets.iter().enumerate() {
             if self.state.cell(purse.who, budget.cell) != purse.left[index] {
                 *self.state.cell_mut(purse.who, budget.cell) = purse.left[index];
@@ -153,6 +158,7 @@ impl<D: Driver> Machine<'_, D> {
 
     /// A creature's stats have changed, so its budgets must be worked out afresh.
     pub(super) fn forget_amounts(&mut self, who: Id) {
+        self.state.entities[who].refilled = Refilled::default();
         for cell in self.rules.budgets.iter().filter_map(|budget| budget.remembered) {
             *self.state.cell_mut(who, cell) = EMPTY;
         }
@@ -191,6 +197,7 @@ impl<D: Driver> Machine<'_, D> {
         if let Some(cell) = budget.remembered.filter(|_| change == BudgetChange::Refill) {
             *self.state.cell_mut(who, cell) = refill;
         }
+        self.state.entities[who].refilled = Refilled::default();
         let first = who * self.state.width + budget.cell;
         let Some(cells) = self.state.cells[first..].first_chunk_mut() else { return Ok(()) };
         let [left, spent, owed] = *cells;

@@ -202,9 +202,7 @@ impl<D: Driver> Machine<'_, D> {
             Next::Drawn => (None, &Expression::YES),
             Next::Named { by, among } => (Some(by), among),
         };
-        let all = self.candidates(&Expression::YES, filter)?;
-        let preferred = self.candidates(among, filter)?;
-        let candidates = if preferred.is_empty() { all } else { preferred };
+        let candidates = self.preferred(among, filter)?;
         let owners: Vec<Id> =
             candidates.iter().map(|at| self.state.agenda.slots[*at].owner).collect();
         let chosen = match (self.named_among(&owners), by) {
@@ -244,10 +242,7 @@ impl<D: Driver> Machine<'_, D> {
         {
             return Ok(first);
         }
-        let mut candidates = self.candidates(among, filter)?;
-        if candidates.is_empty() {
-            candidates = self.candidates(&Expression::YES, filter)?;
-        }
+        let candidates = self.preferred(among, filter)?;
         let owners: Vec<Id> =
             candidates.iter().map(|at| self.state.agenda.slots[*at].owner).collect();
         let tactic = if self.state.named.is_none() {
@@ -265,15 +260,20 @@ impl<D: Driver> Machine<'_, D> {
         Ok(candidates.get(chosen).map_or(first, |at| Pick::Slot(*at)))
     }
 
+    /// The slots that fit `among`, or if none does, all that can be taken.
+    fn preferred(&mut self, among: &Expression, filter: &mut Filter) -> Result<Vec<usize>, Stop> {
+        let fitting = self.candidates(among, filter)?;
+        if fitting.is_empty() { self.candidates(&Expression::YES, filter) } else { Ok(fitting) }
+    }
+
     fn candidates(&mut self, among: &Expression, filter: &mut Filter) -> Result<Vec<usize>, Stop> {
-        let mut candidates = Vec::new();
+        let mut candidates = Vec::with_capacity(self.state.agenda.slots.len());
         self.burn(self.state.agenda.slots.len() as i64)?;
         for at in 0..self.state.agenda.slots.len() {
-            let slot = self.state.agenda.slots[at];
-            if slot.is_waiting()
+            if self.state.agenda.slots[at].is_waiting()
                 && self.is_wanted(at, filter)?
                 && self.can_be_taken(at, filter)?
-                && self.value_for_slot(among, &slot)? != 0
+                && self.value_for_slot(among, &self.state.agenda.slots[at].clone())? != 0
             {
                 candidates.push(at);
             }

@@ -169,9 +169,14 @@ impl<D: Driver> Machine<'_, D> {
                 let is_unseen = !D::EVENTS && !D::WATCHES && self.driver.is_passing();
                 if let Some(turn) = usual.as_deref().filter(|_| is_unseen) {
                     let picks = self.state.agenda.picks;
-                    self.state.pass_usual_turns(self.rules, turn, self.driver)?;
+                    let unusual = self.pass_usual_turns(turn)?;
                     if picks != self.state.agenda.picks {
                         self.refuel();
+                    }
+                    if let Some(who) = unusual {
+                        (self.state.agenda.picker, locals[*each]) =
+                            (Some(self.address), who as i64);
+                        return Ok(Flow::Goto(turn.after_timers));
                     }
                 }
                 return self.next_slot(*each, filter, *done, locals);

@@ -54,6 +54,8 @@ pub struct Entity {
     pub(super) chances: u32,
     pub(super) chances_this_round: u32,
     pub(super) skips: u32,
+    #[serde(skip)]
+    pub(super) refilled: super::usual::Refilled,
 }
 
 impl Entity {
@@ -347,9 +349,12 @@ impl State {
         if self.effect_serial + start.effect_serial > 0 {
             copy_lists(&mut self.borne, &start.borne);
         }
+        let shared = |it: &Self| it.hook_count - it.own_hooks.iter().map(Vec::len).sum::<usize>();
         if self.hook_count + start.hook_count > 0 {
+            if shared(self) + shared(start) > 0 {
+                copy_lists(&mut self.shared_hooks, &start.shared_hooks);
+            }
             copy_lists(&mut self.own_hooks, &start.own_hooks);
-            copy_lists(&mut self.shared_hooks, &start.shared_hooks);
         }
         copy_lists(&mut self.spenders, &start.spenders);
         copy!(wait, round, entities, width, cells, sides, standing, rounds, count, rolls, started);

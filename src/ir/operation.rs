@@ -179,6 +179,8 @@ pub enum Operation {
 pub struct UsualTurn {
     /// For each slot rule, whether its turns are these.
     pub slots: Vec<bool>,
+    /// The operation after the turn has begun and its timers have run.
+    pub after_timers: Address,
     /// As in `RefillFixed`.
     pub fixed: Vec<(u32, i64)>,
     /// The other budgets that it refills: for its owner, and for whoever has touched them.

@@ -78,6 +78,7 @@ impl Round {
     }
 
     /// Whether it is known who went first.
+    #[inline]
     pub fn is_opened(&self) -> bool {
         self.placed > 0
     }
