@@ -179,6 +179,26 @@ fn the_exit_status_tells_a_wrong_file_from_a_wrong_call() {
 }
 
 #[test]
+fn new_and_fmt_write_only_what_they_should() {
+    let folder = folder();
+    let status = |call: &str| run(folder.path(), call, "").status.code().unwrap();
+    let text = |name: &str| std::fs::read_to_string(folder.path().join(name)).unwrap();
+    for call in [
+        "new game",
+        "new twist.init --from game+ultra",
+        "test game twist",
+        "fmt twist.init --check",
+    ] {
+        assert_eq!(status(call), 0, "{call}");
+    }
+    let tidy = text("game.init").replace('\n', "\r\n");
+    std::fs::write(folder.path().join("game.init"), tidy.replace("\n  ", "\n\t")).unwrap();
+    std::fs::write(folder.path().join("bad.init"), "ruleset  \"Bad\" {").unwrap();
+    assert_eq!(["new game", "fmt game.init --check", "fmt bad.init game.init"].map(status), [1; 3]);
+    assert_eq!((text("game.init"), text("bad.init")), (tidy, "ruleset  \"Bad\" {".to_owned()));
+}
+
+#[test]
 fn the_readme_s_rulesets_run() {
     let (folder, readme) = (folder(), include_str!("../README.md"));
     for (name, start) in [("plain.init", "ruleset \""), ("mine.init", "house rule \"")] {

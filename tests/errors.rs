@@ -133,6 +133,36 @@ fn loading(seen: &mut Seen) {
     seen.keep("unreadable", "check locked.init", &compiled.diagnostics, &compiled.sources);
 }
 
+fn warnings(seen: &mut Seen) {
+    let ordered = "roll quickness at start of fight { dice d20 }\norder turns by quickness";
+    seen.rules("never-refilled", "budget effort: 2");
+    seen.rules(
+        "unpayable",
+        "budget effort: 2, refills at start of own turn\ntype all_out { costs 2 effort }\n\
+         action heave { costs all_out; costs effort }",
+    );
+    seen.rules("never-announced", "moment ping\ntrigger echo { when self is ping; say \"Pong\" }");
+    seen.rules(
+        "no-rounds",
+        "change flow fight { repeat { reset order; for each slot: run turn } }\n\
+         trigger bell { at start of round; say \"Dong\" }",
+    );
+    seen.rules(
+        "never-rolled",
+        "roll quickness { dice d20 }\norder turns by quickness { tie luck: chance }",
+    );
+    seen.rules("roll-that-sorts-nothing", "roll quickness at start of fight { dice d20 }");
+    seen.rules("tie-unsettled", &format!("{ordered} {{ tie nimble: higher dex }}"));
+    seen.rules("unused-stat", "stat luck: number");
+    let rule = "house rule \"Mine\"\nusual base dnd35\nchange order turns { tie wits: higher wis }";
+    seen.files("tie-never-reached", "mine", &[("mine.init", rule)]);
+    let rule =
+        "house rule \"Mine\"\nusual base dnd5e\nchange stat init { modifier wits: wis - 10 }";
+    let sheet = "name,init,wis\nAnn,,12\nOrc,+1,8";
+    let table = try_open(with_mine("mine", rule), setup(sheet, ""), DEFAULTS).unwrap();
+    seen.keep("hidden-modifier", &format!("{rule}\n{sheet}"), table.warnings(), table.sources());
+}
+
 struct Locked;
 
 impl Loader for Locked {
@@ -199,6 +229,7 @@ fn every_code_has_a_snapshot() {
     let mut seen = Seen::default();
     syntax(&mut seen);
     loading(&mut seen);
+    warnings(&mut seen);
     playing(&mut seen);
     let missing: Vec<&str> =
         Code::ALL.iter().map(|code| code.name()).filter(|code| !seen.0.contains(code)).collect();

@@ -37,10 +37,14 @@ pub enum Verb {
     Sim(Sim),
     /// Roll dice, such as 4d6kh3
     Roll(Roll),
+    /// Start a ruleset or a house rule of your own
+    New(New),
     /// Find the errors in rulesets
     Check(Check),
     /// Run the tests in rulesets
     Test(Test),
+    /// Lay rulesets out in the usual way
+    Fmt(Format),
 }
 
 #[derive(Args, Default)]
@@ -257,6 +261,28 @@ pub struct Check {
     pub rules: Vec<String>,
     #[command(flatten)]
     pub settings: Settings,
+    /// Run again whenever one of the files is saved
+    #[arg(long)]
+    pub watch: bool,
+}
+
+#[derive(Args)]
+pub struct New {
+    /// The file to make
+    pub file: PathBuf,
+    /// Make a house rule for these rules, and not a whole ruleset
+    #[arg(long, value_name = "RULES")]
+    pub from: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Format {
+    /// The rulesets to rewrite
+    #[arg(required = true)]
+    pub files: Vec<PathBuf>,
+    /// Change nothing, and fail if a file would change
+    #[arg(long)]
+    pub check: bool,
 }
 
 #[derive(Args)]

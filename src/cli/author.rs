@@ -7,7 +7,11 @@ use crate::compile::{Compiled, compile};
 use crate::scenario::{Outcome, Runner};
 use crate::source::{Diagnostic, Sources, plural, printable};
 use crate::store::Disk;
+use crate::table::Origin;
 use serde_json::{Value, json};
+use std::time::Duration;
+
+const GLANCE: Duration = Duration::from_millis(300);
 
 pub fn diagnostic_json(diagnostic: &Diagnostic, sources: &Sources) -> Value {
     let place = sources.place(diagnostic.span());
@@ -20,6 +24,30 @@ pub fn diagnostic_json(diagnostic: &Diagnostic, sources: &Sources) -> Value {
         "line": place.as_ref().map(|place| place.line),
         "column": place.as_ref().map(|place| place.column),
     })
+}
+
+/// Runs once, or with `--watch` each time that the rules' text changes.
+pub fn watch(out: &Output, check: &Check, run: impl Fn() -> Finished) -> Finished {
+    if !check.watch {
+        return run();
+    }
+    // Reading again finds a file however it was saved, and any that it has begun to use.
+    let texts = || {
+        let origin = |rules: &String| Origin::compile(&printable(rules), &[], &Disk::new()).1;
+        check.rules.iter().map(origin).collect::<Vec<Origin>>()
+    };
+    loop {
+        let seen = texts();
+        out.clear_screen()?;
+        if run() == Err(Exit::Closed) {
+            return Ok(());
+        }
+        out.note("Waiting for a change. Ctrl-C stops.");
+        while texts() == seen {
+            std::thread::sleep(GLANCE);
+        }
+        std::thread::sleep(GLANCE / 4);
+    }
 }
 
 fn compile_all(out: &Output, check: &Check, disk: &Disk) -> Finished<Vec<Compiled>> {
@@ -62,11 +90,10 @@ pub fn test(out: &Output, test: &Test) -> Finished {
     let (disk, mut results, mut diagnostics, mut passed) =
         (Disk::new(), Vec::new(), Vec::new(), true);
     for compiled in compile_all(out, &test.check, &disk)? {
+        out.report(&compiled.diagnostics, &compiled.sources);
+        let found = compiled.diagnostics.iter();
+        diagnostics.extend(found.map(|it| diagnostic_json(it, &compiled.sources)));
         if compiled.rules.is_none() {
-            out.report(&compiled.diagnostics, &compiled.sources);
-            diagnostics.extend(
-                compiled.diagnostics.iter().map(|it| diagnostic_json(it, &compiled.sources)),
-            );
             passed = false;
             continue;
         }

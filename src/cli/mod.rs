@@ -4,6 +4,7 @@ mod arguments;
 mod author;
 mod catalog;
 mod columns;
+mod files;
 mod kept;
 mod load;
 mod meter;
@@ -35,8 +36,10 @@ pub fn run() -> ExitCode {
         Verb::Odds(odds) => odds::run(out, odds),
         Verb::Sim(sim) => sim::run(out, &sim),
         Verb::Roll(roll) => roll::run(out, &roll),
-        Verb::Check(check) => author::check(out, &check),
-        Verb::Test(test) => author::test(out, &test),
+        Verb::New(new) => files::new(out, &new),
+        Verb::Check(check) => author::watch(out, &check, || author::check(out, &check)),
+        Verb::Test(test) => author::watch(out, &test.check, || author::test(out, &test)),
+        Verb::Fmt(format) => files::format(out, &format),
     };
     match done {
         Ok(()) | Err(Exit::Closed) => ExitCode::SUCCESS,

@@ -50,6 +50,10 @@ impl Output {
         }
     }
 
+    pub fn clear_screen(&self) -> Finished {
+        if self.colour && !self.json { self.write("\u{1b}[2J\u{1b}[H") } else { Ok(()) }
+    }
+
     pub fn write(&self, text: &str) -> Finished {
         let mut out = std::io::stdout().lock();
         out.write_all(text.as_bytes()).and_then(|()| out.flush()).map_err(|error| {

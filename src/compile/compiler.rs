@@ -29,6 +29,7 @@ pub struct Symbol<'a> {
 pub enum Read {
     Stat(usize),
     Roll(usize),
+    Again(usize),
     Die { roll: usize, faces: u32, span: Span },
     Chance,
 }
@@ -53,6 +54,8 @@ pub struct Compiler<'a> {
     pub expanding: Vec<&'a Name>,
     pub reached: HashSet<Span>,
     pub unused: HashSet<Span>,
+    /// The latest place where a house rule changes something that has been expanded.
+    pub altered: Option<Span>,
     /// For each enclosing loop or flow, the jumps that leave it.
     pub exits: Vec<Vec<Address>>,
     /// Calls that wait for a trigger's address, by the place of its moment.
@@ -88,6 +91,7 @@ impl<'a> Compiler<'a> {
             expanding: Vec::new(),
             reached: HashSet::new(),
             unused: HashSet::new(),
+            altered: None,
             exits: Vec::new(),
             calls: Vec::new(),
             slot_flows: Vec::new(),
@@ -118,6 +122,9 @@ impl<'a> Compiler<'a> {
         self.check_unused();
         self.check_dice();
         self.summarise();
+        if self.diagnostics.is_empty() {
+            self.diagnostics = self.warnings();
+        }
         super::usual::mark_usual_turns(&mut self.rules);
         (self.rules, self.diagnostics)
     }
@@ -209,6 +216,10 @@ impl<'a> Compiler<'a> {
                 .at(clause.condition.as_ref().map_or(clause.span, |test| test.span))
                 .help("Its `if` may test only options.")
         })
+    }
+
+    pub fn ever_reads(&self, read: Read) -> bool {
+        self.reads.contains(&read) || self.dormant.contains(&read)
     }
 
     /// Notes that what was read since `start` never runs.

@@ -88,6 +88,9 @@ impl Compiler<'_> {
             }
             () if wanted.is_yes_no() => "Compare it with something, using `is`.",
             () if have.is_yes_no() && wanted.is_number() => "Write `if ... then 1 else 0`.",
+            () if wanted == Type::Creature && (have.is_yes_no() || have == Type::Text) => {
+                "To test for the players' side, write just `party`, or `not party`."
+            }
             () => "Use a value of that sort, or change the type where it is declared.",
         };
         Diagnostic::error(Code::WrongType, format!("This is {is}, but the rule needs {needs}"))

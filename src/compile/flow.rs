@@ -11,6 +11,7 @@ use crate::source::{Code, Diagnostic, Span};
 use crate::syntax::tree::{self, Name, Period, Repeat, Role, Step};
 
 /// The flow that every fight starts in.
+pub const NO_FLOW: &str = "These rules do not say how a fight runs";
 const FIRST_FLOW: &str = "fight";
 
 impl<'a> Compiler<'a> {
@@ -23,8 +24,7 @@ impl<'a> Compiler<'a> {
             .and_then(|it| it.document.heading.as_ref());
         if let (None, Some(heading)) = (flow, heading.filter(|heading| heading.role != Role::Part))
         {
-            let error =
-                Diagnostic::error(Code::Incomplete, "These rules do not say how a fight runs");
+            let error = Diagnostic::error(Code::Incomplete, NO_FLOW);
             let help = "Add `use common` for ordinary rounds and turns, or write a `flow fight`.";
             self.diagnostics.push(error.at(heading.span).help(help));
         }

@@ -133,7 +133,9 @@ impl<'a> Compiler<'a> {
             }
             ("again", _, Some(roll)) => {
                 self.chance(scope, name.span)?;
-                number(Expression::Again(me()?, self.find(roll, &[Kind::Roll])?.index))
+                let roll = self.find(roll, &[Kind::Roll])?.index;
+                self.reads.push(Read::Again(roll));
+                number(Expression::Again(me()?, roll))
             }
             ("draw", _, Some(deck)) => {
                 self.chance(scope, name.span)?;

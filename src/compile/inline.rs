@@ -21,6 +21,7 @@ impl<'a> Compiler<'a> {
             return Err(self.circular(used));
         }
         self.reached.insert(item.name.span);
+        self.altered = item.altered.or(self.altered);
         self.expanding.push(item.name);
         let built = build(self);
         self.expanding.pop();

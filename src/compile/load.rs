@@ -39,6 +39,8 @@ pub struct Load<'a> {
     /// Errors within statements, which leave the rest worth checking.
     pub slips: Vec<Diagnostic>,
     pub failures: Vec<Diagnostic>,
+    /// The parts that `RULES` names.
+    pub asked: Vec<Found>,
 }
 
 impl Load<'_> {
@@ -48,7 +50,9 @@ impl Load<'_> {
             if let Some(found) = self.find(wanted, None, Span::default())
                 && !named.iter().any(|unit| unit.name == found.name)
             {
-                named.push(Unit { asked: true, ..self.parse(found, true) });
+                let unit = Unit { asked: true, ..self.parse(found.clone(), true) };
+                self.asked.extend((unit.role() == Role::Part).then_some(found));
+                named.push(unit);
             }
         }
         named.sort_by_key(|unit| unit.role() != Role::Ruleset);
@@ -107,6 +111,7 @@ impl Load<'_> {
         if rule.role() == Role::HouseRule
             && rule.document.uses.is_empty()
             && self.failures.is_empty()
+            && !rule.document.unread.iter().any(|word| word == "base")
         {
             let span = rule.document.heading.map(|heading| heading.span).unwrap_or_default();
             let message = format!("`{}` is a house rule, so it needs a ruleset to change", rule.id);
@@ -129,7 +134,9 @@ impl Load<'_> {
         };
         let ids = self.loader.ids();
         let guess = did_you_mean(library::id_of(wanted), ids.iter().map(String::as_str));
-        let error = error.at(span).or_help(guess);
+        let longer = ids.iter().filter(|id| wanted.len() > 1 && key(id).contains(&key(wanted)));
+        let longer = longer.min_by_key(|id| id.len()).map(|id| format!("Did you mean `{id}`?"));
+        let error = error.at(span).or_help(guess).or_help(longer);
         self.failures.push(error.help("`turnwise list` shows the rulesets that it can find."));
         None
     }
@@ -159,12 +166,14 @@ impl Load<'_> {
             let Some(found) = self.find(&used.target, Some(&unit.name), used.span) else {
                 continue;
             };
+            // A copy of a shipped file stands in for it, so the two are never both loaded.
+            let by_id = !library::is_path(&used.target);
+            let is_copy = |it: &&Found| by_id && it.id == found.id && !chain.contains(&it.name);
+            let found = self.asked.iter().find(is_copy).cloned().unwrap_or(found);
             if chain.contains(&found.name) || chain.len() >= limits::NESTING {
                 self.failures.push(circle(chain, &found).at(used.span));
                 continue;
             }
-            // A copy of a shipped file stands in for it, so the two are never both loaded.
-            let by_id = !library::is_path(&used.target);
             let same = |other: &Unit| other.name == found.name || by_id && other.id == found.id;
             let index = self.units.iter().position(same).unwrap_or_else(|| {
                 let used = Unit { layer: unit.layer, ..self.parse(found.clone(), false) };

@@ -34,6 +34,8 @@ pub struct Merged<'a> {
     pub clauses: Vec<&'a Clause>,
     /// The name in each `change` or `replace`.
     pub edits: Vec<Span>,
+    /// Where a house rule last changed its value, its rows or its modifiers.
+    pub altered: Option<Span>,
     replaced: Option<Span>,
     removed: Option<Span>,
     /// The `remove` clauses that were applied.
@@ -142,6 +144,13 @@ impl<'a> Merge<'a> {
                 old.edits.push(span);
             }
         }
+        let alters = |clause: &&Clause| match clause.key.word {
+            "value" => old.kind == Kind::Define,
+            word => ["modifier", "row", "remove"].contains(&word),
+        };
+        if unit_at(self.units, span).is_some_and(|unit| unit.layer > 0) {
+            old.altered = item.clauses.iter().find(alters).map(|it| it.span).or(old.altered);
+        }
         match item.edit {
             Edit::Remove => old.removed = Some(span),
             Edit::Replace => {
@@ -248,9 +257,17 @@ impl<'a> Merge<'a> {
             false => format!("`{rule}` changes the {kind} `{name}`, but `{base}` has none"),
         };
         let known = merged.iter().filter(|it| it.kind == item.kind).map(|it| it.name.text.as_str());
+        let other = merged.iter().find(|it| it.name.text == *name);
+        let only = known.clone().next().filter(|_| known.clone().count() == 1);
         Diagnostic::error(Code::NothingToChange, message)
             .at(item.name.span)
-            .or_help(did_you_mean(name, known))
+            .or_help(other.map(|it| format!("Did you mean `{} {name}`?", it.kind.word())))
+            .or_help(did_you_mean(name, known.clone()))
+            .or_help(
+                only.map(|it| {
+                    format!("Did you mean `{it}`? To add a new one, leave out `change`.")
+                }),
+            )
             .help(format!("To add a new one, start the line with `{kind}`."))
     }
 }
@@ -262,6 +279,7 @@ impl<'a> Merged<'a> {
             name: &item.name,
             clauses: Vec::new(),
             edits: Vec::new(),
+            altered: None,
             replaced: None,
             removed: None,
             removals: Vec::new(),
@@ -325,10 +343,13 @@ fn twice(old: &Merged, item: &Item) -> Diagnostic {
 }
 
 fn repeated(first: &Clause, second: &Clause) -> Diagnostic {
-    Diagnostic::error(Code::DeclaredTwice, format!("The {} is given twice", part(&first.key)))
-        .label(second.span, "again")
-        .label(first.span, "first")
-        .help("Keep one, give each a name of its own, or end the first with an `if`.")
+    Diagnostic::error(
+        Code::DeclaredTwice,
+        format!("This rule gives its {} twice", part(&first.key)),
+    )
+    .label(second.span, "again")
+    .label(first.span, "first")
+    .help("Keep one, give each a name of its own, or end the first with an `if`.")
 }
 
 fn no_clause(old: &Merged, word: &str, name: &Name) -> Diagnostic {

@@ -20,11 +20,12 @@ mod scope;
 mod stat;
 mod step;
 mod usual;
+mod warning;
 
 pub use load::Unit;
 
-use crate::ir::Rules;
-use crate::library::Loader;
+use crate::ir::{Role, Rules};
+use crate::library::{self, Loader};
 use crate::source::{Code, Diagnostic, Sources, key, list};
 use compiler::Compiler;
 use load::Load;
@@ -45,17 +46,33 @@ pub struct Compiled {
 ///
 /// A setting that names no option is passed over, so that one list can serve several rulesets.
 pub fn compile(rules: &str, settings: &[(String, String)], loader: &dyn Loader) -> Compiled {
-    let (slips, failures) = (Vec::new(), Vec::new());
-    let mut load = Load { loader, sources: Sources::default(), units: Vec::new(), slips, failures };
+    let (units, slips, failures, asked) = Default::default();
+    let mut load = Load { loader, sources: Sources::default(), units, slips, failures, asked };
     load.rules(rules);
-    let Load { sources, units, slips, failures: mut found, .. } = load;
+    let Load { sources, units, mut slips, failures: mut found, .. } = load;
     let mut rules = None;
-    if found.is_empty() {
+    let has_base = units.iter().any(|unit| unit.role() == Role::Ruleset) || slips.is_empty();
+    if found.is_empty() && has_base {
         let items = Merge { units: &units, sources: &sources }.run(&mut found);
+        // Where house rules do not fit together, all that follows would be an echo of that.
+        if is_usual(&units) && found.iter().all(|error| error.code != Code::Conflict) {
+            slips.extend(
+                found
+                    .iter()
+                    .filter(|it| !follows_from(it, &slips, &units, &sources))
+                    .cloned()
+                    .collect::<Vec<_>>(),
+            );
+            found.clear();
+        }
         if found.is_empty() {
             let (checked, diagnostics) = Compiler::new(&items, &units, settings).run();
             (rules, found) = (Some(checked), diagnostics);
         }
+    }
+    // Without its usual part, a file lacks many names.
+    if found.iter().any(|error| error.message == flow::NO_FLOW) {
+        found.retain(|error| error.code != Code::UnknownName);
     }
     found.retain(|diagnostic| !follows_from(diagnostic, &slips, &units, &sources));
     let mut diagnostics = [slips, found].concat();
@@ -69,6 +86,15 @@ pub fn compile(rules: &str, settings: &[(String, String)], loader: &dyn Loader) 
     Compiled { rules, diagnostics, sources, units }
 }
 
+/// Whether each house rule stands on its usual base.
+fn is_usual(units: &[Unit]) -> bool {
+    let named: Vec<&Unit> = units.iter().filter(|unit| unit.named).collect();
+    named.windows(2).all(|pair| {
+        let usual = pair[1].document.usual_base.as_ref();
+        usual.is_none_or(|it| key(library::id_of(&it.target)) == key(&pair[0].id))
+    })
+}
+
 /// Where house rules are sound by themselves, an error comes of the company that they are in, so
 /// its message names them all.
 fn name_the_misfits(errors: &mut [Diagnostic], units: &[Unit], loads: impl Fn(&str) -> bool) {
@@ -77,14 +103,7 @@ fn name_the_misfits(errors: &mut [Diagnostic], units: &[Unit], loads: impl Fn(&s
         let names = named.iter().filter(|unit| error.message.contains(&format!("`{}`", unit.id)));
         error.is_error() && error.code != Code::Option && names.count() < 2
     };
-    let is_alone = |base: &Unit, rule: &Unit| {
-        rule.document.usual_base.as_ref().is_none_or(|it| key(&it.target) == key(&base.id))
-    };
-    let Some((last, earlier)) = named.split_last() else { return };
-    let is_usual = earlier.is_empty()
-        || earlier.windows(2).all(|pair| is_alone(pair[0], pair[1]))
-            && is_alone(earlier[earlier.len() - 1], last);
-    if is_usual
+    if is_usual(units)
         || !errors.iter().any(is_vague)
         || !named.iter().all(|unit| loads(&unit.reference()))
     {
@@ -115,6 +134,9 @@ fn follows_from(
         Code::UnknownName | Code::NothingToChange => {
             let name = key(sources.text(error.span()));
             units.iter().any(|unit| unit.document.unread.contains(&name))
+                || slips
+                    .iter()
+                    .any(|it| it.code != Code::Phrase && key(sources.text(it.span())) == name)
         }
         _ => false,
     }

@@ -55,6 +55,18 @@ const CONTEXT: &[(&str, &str)] = &[
     ("empty", "after `is`, `is not` or `set ... to`"),
 ];
 
+/// Words that people write, and what the language has for them.
+const OTHER_WORDS: &[(&[&str], &str)] = &[
+    (&["true", "false"], "Write `yes` or `no`."),
+    (&["my", "your", "their", "its", "his", "her", "the"], "Did you mean `own`?"),
+    (&["each", "every", "everyone"], "Did you mean `any`?"),
+    (&["next"], "Say whose: `own next turn`, or `source's next turn`."),
+    (&["name", "me", "it", "i"], "Did you mean `self`?"),
+    (&["player", "players", "pc", "hero"], "Did you mean `party`?"),
+    (&["monster", "monsters", "npc", "foe", "foes"], "Did you mean `not party`?"),
+    (&["one", "two", "three", "four", "five", "six", "ten"], "Write the number in digits."),
+];
+
 pub const MARKS: &[Kind] = &[Kind::Effect, Kind::Duration, Kind::Tag];
 pub const KINDS: &[Kind] = &[Kind::Action, Kind::Command, Kind::Type, Kind::Budget, Kind::Tag];
 
@@ -187,6 +199,7 @@ impl<'a> Compiler<'a> {
             .chain(declared.map(|item| item.name.text.as_str()))
             .chain(words(FACTS).chain(words(TRAITS)).chain(words(CONSTANTS)).chain(["self"]));
         let aliased = self.rules.stat_named(text).map(|stat| &self.rules.stats[stat].name);
+        let other = OTHER_WORDS.iter().find(|(words, _)| words.contains(&text.as_str()));
         let budget = self.symbol(text, &[Kind::Budget]);
         Diagnostic::error(Code::UnknownName, format!("Nothing called `{text}` has a value"))
             .at(name.span)
@@ -194,12 +207,18 @@ impl<'a> Compiler<'a> {
                 budget.map(|_| format!("For the budget, write `left({text})` or `spent({text})`.")),
             )
             .or_help(aliased.map(|stat| format!("Did you mean `{stat}`?")))
-            .or_help(
-                matches!(text.as_str(), "true" | "false").then(|| "Write `yes` or `no`.".into()),
-            )
+            .or_help(other.map(|(_, help)| (*help).to_owned()))
             .or_help(did_you_mean(text, known))
             .or_help((!choices.is_empty()).then(|| format!("It may be {}.", list(choices, "or"))))
+            .or_help(self.longer_name(text))
             .help(format!("If it is a column of the encounter, declare it: `stat {text}: number`."))
+    }
+
+    /// A guess at a name of which only the first word was written.
+    fn longer_name(&self, first: &str) -> Option<String> {
+        let starts = |name: &&str| name.strip_prefix(first).is_some_and(|it| it.starts_with('_'));
+        let name = self.items.iter().map(|item| item.name.text.as_str()).find(starts)?;
+        Some(format!("Did you mean `{name}`? A name is one word."))
     }
 
     pub fn field(
@@ -229,7 +248,20 @@ impl<'a> Compiler<'a> {
                 this.effect_field(effect, which, name)
             }),
             Type::Unknown => Ok(found),
-            other => Err(self.mismatch(other, Type::Creature, base.span)),
+            other => {
+                let (is, first) = (self.rules.describe(other), base.as_name());
+                let function = self.items.iter().find(|item| {
+                    item.parameters().len() == 1 && item.name.text.ends_with(&name.text)
+                });
+                let message = format!("This is {is}, so it has no `{}`", name.text);
+                Err(Diagnostic::error(Code::WrongType, message)
+                    .at(base.span)
+                    .or_help(function.zip(first).map(|(it, first)| {
+                        format!("Did you mean `{}({})`?", it.name.text, first.text)
+                    }))
+                    .or_help(first.and_then(|first| self.longer_name(&first.text)))
+                    .help("Only a creature, a roll or an effect can stand before a dot."))
+            }
         }
     }
 

@@ -5,7 +5,9 @@ use super::expression::or;
 use super::scope::Scope;
 use crate::ir::{self, Expression, Kind, Type, local, moment};
 use crate::source::{Code, Diagnostic, spoken};
-use crate::syntax::tree::{Clause, Form, Lasting, Moment, Occasion, Period, Step, StepKind, Whose};
+use crate::syntax::tree::{
+    Clause, Form, Lasting, Moment, Occasion, Period, Step, StepKind, Whose, walk,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
@@ -96,20 +98,11 @@ impl<'a> Compiler<'a> {
     }
 
     fn find_timers_in(&mut self, steps: &[Step]) {
-        for step in steps {
-            match &step.kind {
-                StepKind::Apply { lasts, .. } => self.find_timers(lasts),
-                StepKind::If(_, then, otherwise) => {
-                    self.find_timers_in(then);
-                    self.find_timers_in(otherwise);
-                }
-                StepKind::Each(.., body)
-                | StepKind::EachCount(.., body)
-                | StepKind::Repeat(_, body)
-                | StepKind::As(_, body) => self.find_timers_in(body),
-                _ => {}
+        walk(steps, &mut |step: &Step| {
+            if let StepKind::Apply { lasts, .. } = &step.kind {
+                self.find_timers(lasts);
             }
-        }
+        });
     }
 
     pub fn moment(&mut self, occasion: &Occasion) -> Checked<usize> {

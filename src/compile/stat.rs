@@ -58,6 +58,7 @@ impl<'a> Compiler<'a> {
                         format!("There is no type called `{}`", name.text),
                     )
                     .at(name.span)
+                    .or_help(other_type(&name.text))
                     .or_help(did_you_mean(&name.text, words()))
                     .help(format!("A type is {all}. A default goes after `=`."))
                 })
@@ -153,6 +154,7 @@ impl<'a> Compiler<'a> {
                 cell: self.new_cell(EMPTY),
                 default: None,
                 modifiers: Vec::new(),
+                altered: None,
                 changes: None,
                 quiet: item.clauses.iter().any(|it| matches!(it.form, Form::Mark(Mark::Quiet))),
                 usage: Usage::Never,
@@ -165,7 +167,9 @@ impl<'a> Compiler<'a> {
         for (index, item) in self.all(STATS).into_iter().enumerate() {
             let default = self.stat_default(item, index);
             self.report(default);
+            self.altered = item.altered;
             let modifiers = self.stat_modifiers(item, item.name, &Scope::of_creature());
+            self.rules.stats[index].altered = self.altered;
             self.rules.stats[index].modifiers = self.report(modifiers).unwrap_or_default();
             if item.kind == Kind::Declaration {
                 self.declaration(item, index);
@@ -328,4 +332,16 @@ pub fn aliases(item: Item) -> Vec<String> {
         _ => None,
     });
     lists.flatten().map(|name| name.text.clone()).collect()
+}
+
+fn other_type(typed: &str) -> Option<String> {
+    let meant = match typed {
+        "int" | "integer" | "num" => "number",
+        "bool" | "boolean" | "yes" | "no" => "yes/no",
+        "string" | "word" => "text",
+        _ if typed.parse::<u64>().is_ok() => &format!("number = {typed}"),
+        _ if crate::dice::parse_pool(typed).is_ok() => &format!("dice = {typed}"),
+        _ => return None,
+    };
+    Some(format!("Did you mean `{meant}`?"))
 }

@@ -243,6 +243,15 @@ impl<'a> Muster<'a> {
             let help = "`turnwise show` lists the options, and `--set` changes one.";
             self.diagnostics.push(Diagnostic::warning(Code::UnreadColumn, message).help(help));
         }
+        if let Some(span) = stat.altered.filter(|_| stat.usage == Usage::Read)
+            && self.warned.insert(stat.name.clone())
+        {
+            let message = format!("{place}: this is the whole value, so it hides a house rule");
+            let warning = Diagnostic::warning(Code::HiddenModifier, message)
+                .label(span, format!("this counts only while `{}` is empty", stat.name));
+            let help = "Empty the cell, and fill in the columns that it is worked out from.";
+            self.diagnostics.push(warning.help(help));
+        }
         match recruit.stats.iter().find(|(known, _)| *known == index) {
             Some((_, earlier)) if *earlier != given => {
                 return Err(format!("another column gives `{}` a different value", stat.name));

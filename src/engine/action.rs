@@ -7,7 +7,7 @@ use super::input::{Aim, Deed, NO_ARGUMENTS};
 use super::payment::Purse;
 use super::refusal::{Refusal, Stop};
 use super::state::{Doing, EffectId, Id, Locals, NOBODY};
-use crate::ir::{Action, Bounds, Do, EMPTY, Kind, Paid, Rules, Usable, local, moment};
+use crate::ir::{Action, Bounds, Do, EMPTY, Kind, Paid, Usable, local, moment};
 
 /// How an action comes to be taken, which decides when it may be.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,16 +36,6 @@ impl Action {
 
     pub fn is_type(&self) -> bool {
         matches!(self.role, Kind::Budget | Kind::Type)
-    }
-}
-
-impl Rules {
-    /// Whether an action answers to a kind under any condition.
-    pub fn may_be(&self, action: usize, kind: usize) -> bool {
-        let action = &self.actions[action];
-        action.kind == kind
-            || action.tags.iter().any(|tag| tag.value == kind)
-            || action.costs.iter().any(|cost| self.may_be(cost.value.of, kind))
     }
 }
 

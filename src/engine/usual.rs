@@ -39,7 +39,7 @@ impl<D: Driver> Machine<'_, D> {
             self.state.entities[who].begin_turn();
             self.state.take(self.state.agenda.cursor, who);
             self.tick_timers(moment::TURN_START, who);
-            if !self.pending.is_empty() || !self.state.is_ready_to_pass(who, turn, rules) {
+            if !self.pending.is_empty() || !self.state.may_pass(who, turn, rules) {
                 return Ok(Some(who));
             }
             self.state.entities[who].open_chance();
@@ -59,7 +59,7 @@ impl State {
         driver: &mut D,
     ) -> Result<(), Stop> {
         while let Some(&slot) = self.usual_slot(turn)
-            && self.is_ready_to_pass(slot.owner, turn, rules)
+            && self.may_pass(slot.owner, turn, rules)
         {
             let entity = &mut self.entities[slot.owner];
             entity.begin_turn();
@@ -85,7 +85,7 @@ impl State {
 
     /// If it is, its budgets are refilled. If not, only those that can be refilled twice may be.
     #[inline(always)]
-    fn is_ready_to_pass(&mut self, who: Id, turn: &UsualTurn, rules: &Rules) -> bool {
+    fn may_pass(&mut self, who: Id, turn: &UsualTurn, rules: &Rules) -> bool {
         (self.hook_count == 0 || self.own_hooks[who].is_empty())
             && (self.entities[who].refilled.0 == turn.after_timers as u32
                 || self.refill_for(who, turn, rules))

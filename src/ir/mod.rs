@@ -159,6 +159,8 @@ pub struct Stat {
     pub default: Option<Expression>,
     /// Summed whenever the cell is empty.
     pub modifiers: Vec<Part>,
+    /// Where a house rule alters that sum.
+    pub altered: Option<Span>,
     pub changes: Option<usize>,
     pub quiet: bool,
     pub usage: Usage,
@@ -250,6 +252,14 @@ impl Rules {
         let name = key(name);
         let exact = self.actions.iter().rposition(|action| action.name == name);
         exact.or_else(|| self.actions.iter().position(|action| action.aliases.contains(&name)))
+    }
+
+    /// Whether an action answers to a kind under any condition.
+    pub fn may_be(&self, action: usize, kind: usize) -> bool {
+        let action = &self.actions[action];
+        action.kind == kind
+            || action.tags.iter().any(|tag| tag.value == kind)
+            || action.costs.iter().any(|cost| self.may_be(cost.value.of, kind))
     }
 
     /// The operations of the routine that starts at an address.

@@ -1,5 +1,7 @@
 //! The shipped rulesets, and the way that other files are found.
 
+pub mod starter;
+
 use crate::source::{Diagnostic, Sources, decode, key};
 use crate::syntax::{self, tree::Document};
 use serde::{Deserialize, Serialize};

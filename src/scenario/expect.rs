@@ -27,7 +27,7 @@ fn same(found: &str, wanted: &str) -> Checked {
         (Some(found), Some(wanted)) => found == wanted,
         _ => plain(found) == plain(wanted),
     };
-    if equal { Ok(()) } else { Err(format!("it is {found}")) }
+    if equal { Ok(()) } else { Err(format!("expected {}, but it is {found}", wanted.trim())) }
 }
 
 fn text(value: &Value) -> String {

@@ -132,7 +132,7 @@ impl<'a> Runner<'a> {
             .iter()
             .any(|(line, _)| ["expect", "refused"].contains(&first_word(line).0.as_str()))
         {
-            return Err(nowhere("it has no `expect` or `refused` line, so it checks nothing"));
+            return Err(nowhere("no line starts with `expect` or `refused`, so it checks nothing"));
         }
         let opened = match self
             .load(self.rules_for(unit, setting.with.as_deref()), &setting.options)
@@ -172,7 +172,9 @@ impl<'a> Runner<'a> {
                 return Err(nowhere("the fight cannot start"));
             }
         };
-        if let Some(warning) = table.warnings().iter().find(|it| it.code != Code::UnreadColumn) {
+        let is_slip =
+            |it: &&Diagnostic| !matches!(it.code, Code::UnreadColumn | Code::HiddenModifier);
+        if let Some(warning) = table.warnings().iter().find(is_slip) {
             return Err(nowhere(&warning.to_string()));
         }
         let mut fight =

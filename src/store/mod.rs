@@ -3,8 +3,8 @@
 mod rulesets;
 mod save;
 
-pub use rulesets::Disk;
-pub use save::{SaveFile, saves, write_new, write_report};
+pub use rulesets::{Disk, read_ruleset};
+pub use save::{SaveFile, replace, saves, write_new, write_report};
 
 use crate::encounter::{self, Beast, Row};
 use crate::limits;

@@ -29,6 +29,13 @@ fn rulesets_in(folders: &[PathBuf]) -> impl Iterator<Item = PathBuf> {
     folders.iter().flat_map(|folder| entries(folder)).filter(|path| is_ruleset(path))
 }
 
+pub fn read_ruleset(path: &Path) -> Result<Vec<u8>, String> {
+    // UTF-16 takes two bytes for each one that the limit counts.
+    let most = 2 * limits::RULESET_BYTES + 2;
+    read(path, most as u64)
+        .map_err(|cause| cause.replace(&most.to_string(), &limits::RULESET_BYTES.to_string()))
+}
+
 impl Disk {
     /// Looks in `TURNWISE_RULESETS`, the built-in files, the working folder and the user's own.
     pub fn new() -> Self {
@@ -44,13 +51,7 @@ impl Disk {
     }
 
     fn open(path: &Path) -> Result<Found, String> {
-        // UTF-16 takes two bytes for each one that the limit counts.
-        let text = decode(&read(path, 2 * limits::RULESET_BYTES as u64 + 2).map_err(|cause| {
-            cause.replace(
-                &(2 * limits::RULESET_BYTES + 2).to_string(),
-                &limits::RULESET_BYTES.to_string(),
-            )
-        })?);
+        let text = decode(&read_ruleset(path)?);
         // One file has one name however it is reached, so that a circle of `use` is seen.
         let whole = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let here = std::env::current_dir().and_then(|here| here.canonicalize()).unwrap_or_default();

@@ -163,3 +163,16 @@ pub fn write_report(path: &Path, text: &str, start: &str) -> Result<(), Diagnost
         _ => write_new(path, text),
     }
 }
+
+/// Gives a file new text, or else leaves it whole as it was.
+pub fn replace(path: &Path, text: &str) -> Result<(), Diagnostic> {
+    let written = path.canonicalize().and_then(|real| {
+        let permissions = OpenOptions::new().write(true).open(&real)?.metadata()?.permissions();
+        let draft = claim(|number| real.with_extension(format!("draft-{number}")))?;
+        let done = std::fs::write(&draft, text)
+            .and_then(|()| std::fs::set_permissions(&draft, permissions))
+            .and_then(|()| std::fs::rename(&draft, real));
+        done.inspect_err(|_| drop(std::fs::remove_file(draft)))
+    });
+    written.map_err(|error| failure(path, error))
+}

@@ -3,8 +3,14 @@
 //! Pest would overflow the stack on deep nesting, and would report a missing brace at the end of
 //! the file, far from the brace that was opened.
 
+use super::layout::Text;
+use super::phrase;
 use crate::limits;
 use crate::source::{Code, Diagnostic, Span};
+use std::borrow::Cow;
+use std::ops::Range;
+
+const MOST_FAULTS: usize = 20;
 
 struct Opener {
     bracket: char,
@@ -12,79 +18,133 @@ struct Opener {
     indent: usize,
 }
 
-pub fn check(text: &str, file: Span) -> Result<(), Diagnostic> {
-    if text.len() > limits::RULESET_BYTES {
-        let message = format!("A ruleset may have at most {} bytes", limits::RULESET_BYTES);
-        return Err(Diagnostic::error(Code::Limit, message).help("Split it, and `use` the parts."));
-    }
-    let mut open: Vec<Opener> = Vec::new();
-    // The first block whose closing brace is indented less than its opening line.
-    let mut suspect: Option<Span> = None;
-    let mut offset = 0;
-    for line in text.split('\n') {
-        let span = file.part(offset, offset + line.len());
-        offset += line.len() + 1;
-        if line.len() > limits::LINE_CHARACTERS && line.chars().count() > limits::LINE_CHARACTERS {
-            let most = limits::LINE_CHARACTERS;
-            let number = text[..offset - 1].matches('\n').count() + 1;
-            let message = format!("Line {number} has more than {most} characters");
-            return Err(
-                Diagnostic::error(Code::Limit, message).help("Break it into shorter lines.")
-            );
-        }
-        check_line(line, span, &mut open, &mut suspect)?;
-    }
-    open.last()
-        .map_or(Ok(()), |opener| Err(unclosed(opener.bracket, suspect.unwrap_or(opener.span))))
+#[derive(Default)]
+struct Scan {
+    open: Vec<Opener>,
+    /// The first block whose closing brace is indented less than its opening line.
+    suspect: Option<Span>,
+    /// Comments as other languages write them.
+    comments: Vec<Span>,
+    in_comment: bool,
 }
 
-fn check_line(
-    line: &str,
-    line_span: Span,
-    open: &mut Vec<Opener>,
-    suspect: &mut Option<Span>,
-) -> Result<(), Diagnostic> {
-    let indent = line.len() - line.trim_start().len();
-    let mut characters = line.char_indices();
-    while let Some((at, character)) = characters.next() {
-        let span = line_span.part(at, at + character.len_utf8());
-        match character {
-            '#' => break,
-            '"' => loop {
-                match characters.next() {
-                    Some((_, '"')) => break,
-                    Some((_, '\\')) => drop(characters.next()),
-                    Some(_) => {}
-                    None if line.contains(['“', '”']) => return Err(curly(span)),
-                    None => return Err(unclosed('"', span)),
-                }
-            },
-            '“' | '”' | '„' => return Err(curly(span)),
-            '{' | '(' if open.len() >= limits::NESTING => {
-                let message = format!("Brackets and blocks may nest {} deep", limits::NESTING);
-                let help = "Move the inner part into a `define` or a `flow`.";
-                return Err(Diagnostic::error(Code::Limit, message).at(span).help(help));
+/// The text with each faulty item blanked out, so that the rest can be read in its place.
+/// Also gives the faults, and the first line of each item that was lost.
+pub fn sound(text: &str, file: Span) -> (Cow<'_, str>, Vec<Diagnostic>, Vec<&str>) {
+    let (mut kept, mut errors, mut lost) = (Cow::Borrowed(text), Vec::new(), Vec::new());
+    let offset = |at: u32| at.saturating_sub(file.start) as usize;
+    for _ in 0..MOST_FAULTS {
+        let mut scan = Scan::default();
+        let checked = scan.file(&kept, file);
+        errors.extend(scan.comments.first().map(|span| foreign_comment(*span)));
+        scan.comments.iter().for_each(|it| blank(&mut kept, offset(it.start)..offset(it.end)));
+        let Err(error) = checked else { return (kept, errors, lost) };
+        let item = (!error.labels.is_empty()).then(|| item_at(text, offset(error.span().start)));
+        errors.push(error);
+        let Some(item) = item else { break };
+        lost.extend(text[item.clone()].lines().next());
+        blank(&mut kept, item);
+    }
+    (Cow::Borrowed(""), errors, lost)
+}
+
+fn blank(text: &mut Cow<str>, range: Range<usize>) {
+    let spaces = " ".repeat(range.len());
+    text.to_mut().replace_range(range, &spaces);
+}
+
+/// The lines around a place, from one item at the margin to the next.
+fn item_at(text: &str, place: usize) -> Range<usize> {
+    let opens = |at: &usize| {
+        let line = Text { text: &text[*at..], span: Span::default() };
+        phrase::is_top_level(line) || line.starts_with_word("test")
+    };
+    let mut starts = text.match_indices('\n').map(|(at, _)| at + 1).filter(opens);
+    let start = starts.clone().rfind(|at| *at <= place).unwrap_or(0);
+    start..starts.find(|at| *at > place).map_or(text.len(), |next| next - 1)
+}
+
+impl Scan {
+    fn file(&mut self, text: &str, file: Span) -> Result<(), Diagnostic> {
+        if text.len() > limits::RULESET_BYTES {
+            let message = format!("A ruleset may have at most {} bytes", limits::RULESET_BYTES);
+            let error = Diagnostic::error(Code::Limit, message);
+            return Err(error.help("Split it, and `use` the parts."));
+        }
+        if text.starts_with("{\\rtf") || text.starts_with("PK\u{fffd}") {
+            let error = Diagnostic::error(Code::Unreadable, "A word processor saved this file");
+            return Err(error.help("Save it as plain text. In TextEdit, Format > Make Plain Text."));
+        }
+        let (mut offset, most) = (0, limits::LINE_CHARACTERS);
+        for (number, line) in (1..).zip(text.split('\n')) {
+            let span = file.part(offset, offset + line.len());
+            offset += line.len() + 1;
+            if line.len() > most && line.trim().chars().count() > most {
+                let message = format!("Line {number} has more than {most} characters");
+                let error = Diagnostic::error(Code::Limit, message);
+                return Err(error.help("Break it into shorter lines."));
             }
-            '{' | '(' => open.push(Opener { bracket: character, span, indent }),
-            '}' | ')' => match open.pop() {
-                Some(opener) if closer(opener.bracket) == character => {
-                    if character == '}' && indent < opener.indent {
-                        suspect.get_or_insert(opener.span);
-                    } else if opener.indent == 0 && open.last().is_some_and(|it| it.indent == 0) {
-                        *suspect = suspect.or(open.last().map(|outer| outer.span));
+            self.line(line, span)?;
+        }
+        let Some(opener) = self.open.last() else { return Ok(()) };
+        Err(unclosed(opener.bracket, self.suspect.unwrap_or(opener.span)))
+    }
+
+    fn line(&mut self, line: &str, line_span: Span) -> Result<(), Diagnostic> {
+        let indent = line.len() - line.trim_start().len();
+        let mut characters = line.char_indices();
+        while let Some((at, character)) = characters.next() {
+            let span = line_span.part(at, at + character.len_utf8());
+            let is_comment = |mark: &str| {
+                line[at..].starts_with(mark) && (at == indent || line[..at].ends_with(' '))
+            };
+            if self.in_comment || character == '/' && (is_comment("//") || is_comment("/*")) {
+                self.in_comment = (self.in_comment || is_comment("/*")) && !line.contains("*/");
+                self.comments.push(line_span.part(at, line.len()));
+                break;
+            }
+            match character {
+                '#' => break,
+                '"' => loop {
+                    match characters.next() {
+                        Some((_, '"')) => break,
+                        Some((_, '\\')) => drop(characters.next()),
+                        Some(_) => {}
+                        None if line.contains(['“', '”']) => return Err(curly(span)),
+                        None => return Err(unclosed('"', span)),
                     }
+                },
+                '“' | '”' | '„' => return Err(curly(span)),
+                '{' | '(' if self.open.len() >= limits::NESTING => {
+                    let message = format!("Brackets and blocks may nest {} deep", limits::NESTING);
+                    let help = "Move the inner part into a `define` or a `flow`.";
+                    return Err(Diagnostic::error(Code::Limit, message).at(span).help(help));
                 }
-                Some(opener) if character == '}' => return Err(unclosed('(', opener.span)),
-                _ => {
-                    let message = format!("This `{character}` closes nothing");
-                    let help = "Remove it, or add the bracket that it should close.";
-                    return Err(Diagnostic::error(Code::Unclosed, message).at(span).help(help));
+                '{' | '(' => self.open.push(Opener { bracket: character, span, indent }),
+                '}' | ')' => self.close(character, span, indent)?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn close(&mut self, bracket: char, span: Span, indent: usize) -> Result<(), Diagnostic> {
+        match self.open.pop() {
+            Some(opener) if closer(opener.bracket) == bracket => {
+                let outer = self.open.last().filter(|it| it.indent == 0 && opener.indent == 0);
+                if bracket == '}' && indent < opener.indent {
+                    self.suspect.get_or_insert(opener.span);
+                } else {
+                    self.suspect = self.suspect.or(outer.map(|outer| outer.span));
                 }
-            },
-            _ => {}
+                Ok(())
+            }
+            Some(opener) if bracket == '}' => Err(unclosed('(', opener.span)),
+            _ => Err(Diagnostic::error(Code::Unclosed, format!("This `{bracket}` closes nothing"))
+                .at(span)
+                .help("Remove it, or add the bracket that it should close.")),
         }
     }
-    Ok(())
 }
 
 fn closer(opener: char) -> char {
@@ -106,4 +166,10 @@ fn curly(span: Span) -> Diagnostic {
     Diagnostic::error(Code::CurlyQuote, "Text needs straight quotes at both ends").at(span).help(
         "Type \" in place of “ and ”. Word processors curl them; a plain text editor does not.",
     )
+}
+
+fn foreign_comment(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::Phrase, "A comment starts with `#`")
+        .at(span)
+        .help("Start each line of every comment with `#`. It runs to the end of the line.")
 }

@@ -3,12 +3,14 @@
 use super::layout::{self, Entry, Text};
 use super::node::{self, Node, Parsed, Rule};
 use super::phrase::{self, Phrase, Setting};
-use super::step::{Block, Reader, condition, finished};
+use super::reader::{Block, Reader};
+use super::step::{condition, finished};
+use super::token;
 use super::tree::{
     Clause, Form, Key, Kind, Link, LinkKind, List, Mark, Name, Named, Next, Owner, Rank, RowKey,
     Step, Template, Usable, Value,
 };
-use crate::source::{Span, key};
+use crate::source::Span;
 
 /// An item's clauses and steps so far.
 pub struct Body {
@@ -19,6 +21,10 @@ pub struct Body {
 }
 
 impl Body {
+    pub fn new(kind: Kind) -> Self {
+        Self { kind, clauses: Vec::new(), steps: Vec::new(), steps_span: None }
+    }
+
     pub fn add(&mut self, word: &'static str, form: Form, span: Span) {
         let key = Key { word, name: String::new() };
         self.clauses.push(Clause { key, form, condition: None, span });
@@ -38,6 +44,10 @@ impl Body {
         self.clauses.extend(further);
     }
 
+    fn is_step(&self, text: Text) -> bool {
+        phrase::WITH_STEPS.contains(&self.kind) && phrase::find(phrase::STEPS, text).is_some()
+    }
+
     fn cover(&mut self, steps: Span) {
         self.steps_span = Some(self.steps_span.map_or(steps, |earlier| earlier.to(steps)));
     }
@@ -46,15 +56,21 @@ impl Body {
 impl Reader {
     pub fn block(&mut self, entries: &[Entry], body: &mut Body) {
         for statement in layout::statements(entries) {
-            let (text, block) = (statement.head, statement.block.as_deref());
-            let takes_steps = phrase::WITH_STEPS.contains(&body.kind);
-            let read = if takes_steps && phrase::find(phrase::STEPS, text).is_some() {
+            if body.is_step(statement.head) {
                 body.cover(statement.span);
-                self.step(text, block, &mut body.steps)
-            } else {
-                self.clauses(text, block, false, body)
-            };
-            self.errors.extend(read.err());
+            }
+            if let Err(error) =
+                self.clause_or_step(statement.head, statement.block.as_deref(), body)
+            {
+                self.fail(error, statement, Setting::Item(body.kind));
+            }
+        }
+    }
+
+    pub fn clause_or_step(&mut self, text: Text, block: Block, body: &mut Body) -> Parsed<()> {
+        match body.is_step(text) {
+            true => self.step(text, block, &mut body.steps),
+            false => self.clauses(text, block, false, body),
         }
     }
 
@@ -91,16 +107,18 @@ impl Reader {
                 body.push(&node, Clause { key, form, condition, span });
                 return Ok(());
             }
+            let more = rest.strip(',');
+            if more.is_none() {
+                finished(rest, block.filter(|_| !first_line), phrase.example)?;
+            }
             body.push(&node, Clause { key, form, condition, span });
-            match (rest.strip(','), block) {
-                (Some(more), _) => text = more,
-                (None, Some(block)) if first_line && rest.is_empty() => {
-                    self.block(block, body);
-                    return Ok(());
-                }
-                (None, _) => return finished(rest, block, phrase.example),
+            match more {
+                Some(more) => text = more,
+                None => break,
             }
         }
+        self.block(block.unwrap_or_default(), body);
+        Ok(())
     }
 }
 
@@ -110,6 +128,9 @@ fn phrase_for(text: Text, kind: Kind, first_line: bool) -> Parsed<&'static Phras
     match clause {
         Some(clause) if !is_row || !text.after_word().text.starts_with([':', ',']) => Ok(clause),
         _ if is_row => Ok(&phrase::ROW),
+        _ if first_line && phrase::find(phrase::STEPS, text).is_some() => {
+            Err(node::unexpected(text, phrase::ITEMS[kind as usize].example))
+        }
         _ => Err(phrase::unknown(text, Setting::Item(kind))),
     }
 }
@@ -130,7 +151,7 @@ fn build(
 ) -> Parsed<(Key, Form)> {
     let whole = |skipped: Rule| {
         let parts = node.children().skip(1).filter(|part| part.rule() != skipped);
-        key(&parts.map(|part| part.source().text).collect::<Vec<_>>().join(" "))
+        words(&parts.map(|part| part.source().text).collect::<Vec<_>>().join(" "))
     };
     let (word, name) = match node.rule() {
         Rule::occasion if matches!(kind, Kind::Effect | Kind::Duration) => (word, whole(Rule::EOI)),
@@ -138,13 +159,13 @@ fn build(
         Rule::direction => ("first", String::new()),
         Rule::modifiers_shared => ("sharing", String::new()),
         Rule::only if node.has(Rule::for_) => (word, "for".to_owned()),
-        Rule::row => ("row", key(node.source().text.split(':').next().unwrap_or_default())),
+        Rule::row => ("row", words(node.source().text.split(':').next().unwrap_or_default())),
         Rule::costs => (word, node.amount_of()?.1.text),
         Rule::tagged | Rule::quiet | Rule::also_called | Rule::counts_as | Rule::requires => {
             (word, whole(Rule::text))
         }
         Rule::forbid => (word, whole(Rule::exceptions)),
-        Rule::limit => (word, key(node.get(Rule::names)?.source().text)),
+        Rule::limit => (word, words(node.get(Rule::names)?.source().text)),
         Rule::modifier | Rule::dice | Rule::edge | Rule::link | Rule::answer | Rule::card => {
             (word, node.name().unwrap_or_default().text)
         }
@@ -152,6 +173,12 @@ fn build(
         _ => (word, String::new()),
     };
     Ok((Key { word, name }, form(node, why)?))
+}
+
+/// The same however the text is spaced.
+fn words(text: &str) -> String {
+    let tokens = token::split(text).into_iter().filter(|token| !token.text.starts_with('#'));
+    tokens.map(|token| token.text.to_lowercase()).collect::<Vec<_>>().join("_")
 }
 
 fn form(node: &Node, reason: Option<Template>) -> Parsed<Form> {

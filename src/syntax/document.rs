@@ -4,11 +4,13 @@ use super::clause::Body;
 use super::layout::{self, Entry, Statement, Text};
 use super::node::{self, Node, Parsed, Rule};
 use super::phrase::{self, Setting};
-use super::step::{Reader, finished};
+use super::reader::{Block, Reader};
+use super::step::finished;
 use super::tree::{
     Document, Edit, Form, Heading, Item, Kind, Name, Parameter, Reference, Role, Test, Value,
     ValueType,
 };
+use super::{brackets, token};
 use crate::source::{Code, Diagnostic, Span, key};
 
 const LANGUAGE_VERSION: i64 = 1;
@@ -16,19 +18,25 @@ const LANGUAGE_VERSION: i64 = 1;
 /// Reads as much of a file as it can, and gives every error in the rest.
 pub fn parse(text: &str, span: Span) -> (Document, Vec<Diagnostic>) {
     let mut document = Document { span, ..Document::default() };
-    let entries = match layout::read(text, span) {
-        Ok(entries) => entries,
-        Err(error) => return (document, vec![error]),
-    };
-    let mut reader = Reader::default();
-    for entry in &entries {
+    let (sound, errors, lost) = brackets::sound(text, span);
+    lost.into_iter().for_each(|line| document.pass_over(line));
+    let mut reader = Reader { errors, ..Reader::default() };
+    let entries = layout::read(&sound, span).map_err(|error| reader.errors.push(error));
+    let entries = entries.unwrap_or_default();
+    let mut rest = &entries[..];
+    while let [entry, later @ ..] = rest {
+        rest = later;
         match entry {
             Entry::Statement(statement) => {
-                if let Err(error) = reader.top(statement, &mut document) {
-                    reader.errors.push(error);
-                    let words =
-                        statement.head.text.split(|c: char| !c.is_alphanumeric() && c != '_');
-                    document.unread.extend(words.take(3).map(key));
+                let loose = loose_clauses(statement, later);
+                rest = &later[loose..];
+                let read = match loose {
+                    0 => reader.top(statement.head, statement.block.as_deref(), &mut document),
+                    _ => Err(no_braces(statement)),
+                };
+                if let Err(error) = read {
+                    reader.fail(error, statement, Setting::Top);
+                    document.pass_over(statement.head.text);
                 }
             }
             Entry::Test { name, lines } => document.tests.push(Test {
@@ -49,9 +57,37 @@ pub fn parse(text: &str, span: Span) -> (Document, Vec<Diagnostic>) {
     (document, reader.errors)
 }
 
+impl Document {
+    fn pass_over(&mut self, line: &str) {
+        let words = token::split(line).into_iter().filter(|token| token.is_word());
+        let words: Vec<String> = words.take(4).map(|word| key(word.text)).collect();
+        self.unread.extend(words.windows(2).map(|pair| pair.join("_")));
+        self.unread.extend(words.into_iter().take(3));
+    }
+}
+
+/// How many clauses and steps follow an item that has no braces to hold them.
+fn loose_clauses(item: &Statement, later: &[Entry]) -> usize {
+    let is_loose = |entry: &&Entry| {
+        let Entry::Statement(Statement { head, .. }) = entry else { return false };
+        let is_inner = phrase::find(phrase::CLAUSES, *head).or(phrase::find(phrase::STEPS, *head));
+        is_inner.is_some() && !phrase::is_top_level(*head) || head.text == "]"
+    };
+    let takes_braces = phrase::is_top_level(item.head)
+        && phrase::find(phrase::OPENERS, item.head).is_none()
+        && item.block.is_none();
+    if takes_braces { later.iter().take_while(is_loose).count() } else { 0 }
+}
+
+fn no_braces(item: &Statement) -> Diagnostic {
+    let line = item.head.up_to(item.head.text.lines().next().map_or(0, str::len));
+    Diagnostic::error(Code::Unclosed, "The lines under this one are not in braces")
+        .at(line.span)
+        .help("End this line with `{`, and put `}` after the last line that belongs to it.")
+}
+
 impl Reader {
-    fn top(&mut self, statement: &Statement, document: &mut Document) -> Parsed<()> {
-        let (text, block) = (statement.head, statement.block.as_deref());
+    pub fn top(&mut self, text: Text, block: Block, document: &mut Document) -> Parsed<()> {
         if let Some(phrase) = phrase::find(phrase::OPENERS, text) {
             let (node, rest) = node::read(phrase.rule, text, phrase.example)?;
             finished(rest, block, phrase.example)?;
@@ -67,7 +103,7 @@ impl Reader {
             .find(|(kind, _)| text.starts_with_word(kind.word()))
             .ok_or_else(|| unknown_item(text, edit))?;
         let (node, rest) = node::read(phrase.rule, text, phrase.example)?;
-        let mut body = Body { kind, clauses: Vec::new(), steps: Vec::new(), steps_span: None };
+        let mut body = Body::new(kind);
         first_line(&node, &mut body)?;
         let more = rest.strip(',').unwrap_or(rest);
         if edit == Edit::Remove {
@@ -99,7 +135,10 @@ fn unknown_item(text: Text, edit: Edit) -> Diagnostic {
     Diagnostic::error(Code::UnknownKeyword, "Say what kind of rule this is, and then its name")
         .at(first.span)
         .or_help(crate::source::did_you_mean(first.text, Kind::ALL.iter().map(|kind| kind.word())))
-        .help("For example: `change roll quickness { at start of round }`")
+        .help(format!(
+            "As in `change roll {0}` or `change budget {0}`. `turnwise show` gives each rule's kind.",
+            first.text
+        ))
 }
 
 fn opener(node: &Node, document: &mut Document) -> Parsed<()> {

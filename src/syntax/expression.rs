@@ -32,6 +32,10 @@ fn operator(rule: Rule) -> Option<(Operator, u8)> {
     })
 }
 
+fn orders(rule: Rule) -> bool {
+    matches!(rule, Rule::below | Rule::at_or_below | Rule::above | Rule::at_or_above)
+}
+
 impl Node<'_> {
     /// Builds an `expression` or a `path`.
     pub fn as_expression(&self) -> Parsed<Expression> {
@@ -88,6 +92,10 @@ impl Node<'_> {
             parts.next();
             let right = self.binary(parts, strength + 1)?;
             let span = left.span.to(right.span);
+            if strength == COMPARES && parts.peek().is_some_and(|next| orders(next.rule())) {
+                let error = Diagnostic::error(Code::Phrase, "A comparison has only two sides");
+                return Err(error.at(span).help("Join two with `and`: `1 < x and x < 5`."));
+            }
             left = Expression::new(Kind::Binary(left, operator, right), span);
         }
         Ok(left)
@@ -109,6 +117,13 @@ impl Node<'_> {
         let mut value = Expression::new(kind, span);
         while let Some(field) = parts.next_if(|part| part.rule() == Rule::field) {
             let name = field.get(Rule::word)?.as_name();
+            if matches!(*value.kind, Kind::Number(_)) && name.text.parse::<u64>().is_ok() {
+                return Err(Diagnostic::error(Code::WrongType, "Numbers here are whole")
+                    .at(span.to(field.span()))
+                    .help(
+                        "Multiply and then divide, as in `speed * 3 / 2`. Division rounds down.",
+                    ));
+            }
             value = Expression::new(Kind::Field(value, name), span.to(field.span()));
         }
         Ok(value)
@@ -151,6 +166,11 @@ impl Node<'_> {
             let mut at = 1;
             while let Some(rest) = inner.text.get(at..) {
                 let braces = rest.find('{').and_then(|open| Some((open, rest[open..].find('}')?)));
+                if let (None, Some(open)) = (braces, rest.find('{')) {
+                    return Err(Diagnostic::error(Code::Unclosed, "This `{` is never closed")
+                        .label(inner.span.part(at + open, at + open + 1), "opened here")
+                        .help("In text, braces hold a value to show: \"{self} waits\"."));
+                }
                 let (open, length) = braces.unwrap_or((rest.len(), 0));
                 pieces.push(Piece::Text(node::unescape(&rest[..open])));
                 if braces.is_some() {

@@ -31,8 +31,8 @@ pub struct Statement<'a> {
 
 const JOINING_WORDS: [&str; 5] = ["and", "or", "then", "else", "because"];
 
+/// The brackets must have been checked.
 pub fn read(text: &str, span: Span) -> Result<Vec<Entry<'_>>, Diagnostic> {
-    super::brackets::check(text, span)?;
     let pairs = Grammar::parse(Rule::file, text).map_err(|error| {
         let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
         Diagnostic::error(Code::Unclosed, "The brackets here do not pair up").at(span.part(at, at))

@@ -40,7 +40,9 @@ pub fn read<'a>(rule: Rule, text: Text<'a>, example: &str) -> Parsed<(Node<'a>, 
                 ErrorVariant::ParsingError { positives, .. } => positives,
                 ErrorVariant::CustomError { .. } => Vec::new(),
             };
-            Err(explain(text, text.after(at), &wanted, example))
+            let mut tokens = super::token::split(text.text).into_iter();
+            let word = tokens.find(|token| token.is_word() && token.start < at && at < token.end());
+            Err(explain(text, text.after(word.map_or(at, |it| it.start)), &wanted, example))
         }
     }
 }
@@ -53,8 +55,7 @@ fn check_length(text: Text) -> Parsed<()> {
     let code = || text.text.split('"').step_by(2);
     let signs = code().flat_map(|part| part.matches(|c| "+-*/×÷−–—‑<>=≠≤≥.(".contains(c))).count();
     let words = code().flat_map(|part| part.split(|c: char| !c.is_alphabetic()));
-    let joins =
-        words.filter(|word| RESERVED.iter().any(|it| it.eq_ignore_ascii_case(word))).count();
+    let joins = words.filter(|word| is_reserved(word)).count();
     if signs + joins <= limits::TERMS {
         return Ok(());
     }
@@ -68,37 +69,24 @@ fn explain(whole: Text, rest: Text, wanted: &[Rule], example: &str) -> Diagnosti
     let found = rest.first_word();
     let wants_name = wanted.iter().any(|rule| matches!(rule, Rule::name | Rule::names));
     let is_dice = || crate::dice::parse_pool(found.text).is_ok();
-    if wants_name && (RESERVED.iter().any(|word| found.starts_with_word(word)) || is_dice()) {
+    let is_second = found.span.start == whole.after_word().span.start;
+    if wants_name && is_reserved(found.text) || (wants_name || is_second) && is_dice() {
         let message = format!("`{}` has a meaning of its own, so it cannot be a name", found.text);
         return Diagnostic::error(Code::ReservedWord, message)
             .at(found.span)
-            .help(format!("Choose another name. The line looks like this: `{example}`"));
+            .help(format!("Choose another name. Such a line looks like this: `{example}`"));
     }
-    // Pest reports where a rule failed, which for a wrong sign is the word before it.
-    let sign = whole.text.find(['=', ':']).map(|at| whole.after(at).up_to(1));
-    let usual = example.find(['=', ':']).and_then(|at| example.get(at..=at));
-    if let (Some(sign), Some(usual)) = (sign, usual)
-        && sign.text != usual
-        && sign.span.start <= rest.after_word().after_word().span.start
-    {
-        return Diagnostic::error(
-            Code::Phrase,
-            format!("Write `{usual}` here, not `{}`", sign.text),
-        )
-        .at(sign.span)
-        .help(format!("The line looks like this: `{example}`"));
-    }
-    let words: Vec<String> = wanted.iter().map(|rule| format!("{rule:?}")).collect();
-    let words = words.iter().filter_map(|word| word.strip_suffix('_'));
-    match crate::source::closest(found.text, words).filter(|word| !found.starts_with_word(word)) {
-        Some(word) => {
-            Diagnostic::error(Code::Phrase, format!("`{}` does not fit here", found.text))
-                .at(found.span)
-                .help(format!("Did you mean `{word}`?"))
-        }
-        None if rest.is_empty() => unexpected(whole.after(whole.text.len()), example),
-        None => unexpected(rest, example),
-    }
+    unexpected(if rest.is_empty() { whole.after(whole.text.len()) } else { rest }, example)
+}
+
+pub fn is_reserved(word: &str) -> bool {
+    RESERVED.iter().any(|it| it.eq_ignore_ascii_case(word))
+}
+
+/// The length of the dice that a text starts with.
+pub fn dice_length(text: &str) -> Option<usize> {
+    text.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix(['d', 'D'])?;
+    Some(Grammar::parse(Rule::pool, text).ok()?.next()?.as_span().end())
 }
 
 pub fn unexpected(rest: Text, example: &str) -> Diagnostic {
@@ -113,7 +101,7 @@ pub fn unexpected(rest: Text, example: &str) -> Diagnostic {
             Diagnostic::error(Code::Phrase, format!("`{word}` does not fit here")).at(found.span)
         }
     };
-    error.help(format!("The line looks like this: `{example}`"))
+    error.help(format!("Such a line looks like this: `{example}`"))
 }
 
 impl<'a> Node<'a> {

@@ -238,6 +238,11 @@ pub fn unknown(text: Text, setting: Setting) -> Diagnostic {
         let message = format!("`{word}` does not belong {place}");
         Diagnostic::error(Code::Misplaced, message).at(first.span).help(help)
     };
+    if first.starts_with_word("test") && matches!(setting, Setting::Top) {
+        return Diagnostic::error(Code::Phrase, "A test needs a name in double quotes, and braces")
+            .at(text.span)
+            .help("Write `test \"what it shows\" {`, then its lines, and then `}`.");
+    }
     if first.starts_with_word("test") {
         return misplaced("A test stands at the top of a file: `test \"its name\" { ... }`".into());
     }
@@ -258,5 +263,22 @@ pub fn unknown(text: Text, setting: Setting) -> Diagnostic {
     Diagnostic::error(Code::UnknownKeyword, message)
         .at(first.span)
         .or_help(did_you_mean(word, fitting.iter().copied()))
-        .help(format!("A line here starts with {}.", list(fitting, "or")))
+        .help(openings(setting))
+}
+
+fn openings(setting: Setting) -> String {
+    let steps = "a step such as `say`, `set`, `apply`, `grant`, `do` or `if`";
+    let Setting::Item(kind) = setting else {
+        let items = "`change`, or a kind of rule such as `stat`, `roll`, `order`, `budget`, \
+            `action`, `effect` or `trigger`";
+        let usual = if matches!(setting, Setting::Top) { items } else { steps };
+        return format!("A line here starts with {usual}.");
+    };
+    let clauses = CLAUSES.iter().skip(1).filter(|phrase| phrase.within.contains(&kind));
+    let mut words: Vec<String> = clauses.map(|phrase| format!("`{}`", phrase.word())).collect();
+    words.extend(WITH_STEPS.contains(&kind).then(|| steps.to_owned()));
+    match words.is_empty() {
+        true => format!("A {} is all on its first line.", kind.word()),
+        false => format!("A line here starts with {}.", list(words, "or")),
+    }
 }

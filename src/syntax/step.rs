@@ -3,27 +3,19 @@
 use super::layout::{self, Entry, Text};
 use super::node::{self, Node, Parsed, Rule};
 use super::phrase::{self, Setting};
+use super::reader::{Block, Reader};
 use super::tree::{
     BudgetChange, Expression, ExpressionKind, Paid, Plain, Position, Repeat, Step, StepKind,
 };
 use crate::limits;
 use crate::source::{Code, Diagnostic};
 
-/// Reads statements, and keeps every error that it meets.
-#[derive(Default)]
-pub struct Reader {
-    pub errors: Vec<Diagnostic>,
-    depth: usize,
-}
-
-pub type Block<'a, 'b> = Option<&'b [Entry<'a>]>;
-
 impl Reader {
     pub fn steps(&mut self, entries: &[Entry]) -> Vec<Step> {
         let mut steps = Vec::new();
         for statement in layout::statements(entries) {
             if let Err(error) = self.step(statement.head, statement.block.as_deref(), &mut steps) {
-                self.errors.push(error);
+                self.fail(error, statement, Setting::Steps);
             }
         }
         steps
@@ -110,7 +102,7 @@ pub fn finished(rest: Text, block: Block, example: &str) -> Parsed<()> {
         _ if !rest.is_empty() => Err(node::unexpected(rest, example)),
         Some(_) => Err(Diagnostic::error(Code::Phrase, "This line takes no block in braces")
             .at(rest.span)
-            .help(format!("The line looks like this: `{example}`"))),
+            .help(format!("Such a line looks like this: `{example}`"))),
         None => Ok(()),
     }
 }

@@ -392,6 +392,24 @@ pub enum StepKind {
     Shuffle(Name),
 }
 
+/// Visits some steps, and all those within them.
+pub fn walk<'a>(steps: &'a [Step], visit: &mut impl FnMut(&'a Step)) {
+    for step in steps {
+        visit(step);
+        match &step.kind {
+            StepKind::If(_, then, otherwise) => {
+                walk(then, visit);
+                walk(otherwise, visit);
+            }
+            StepKind::Each(.., body)
+            | StepKind::EachCount(.., body)
+            | StepKind::Repeat(_, body)
+            | StepKind::As(_, body) => walk(body, visit),
+            _ => {}
+        }
+    }
+}
+
 /// A step that takes nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Plain {
@@ -525,6 +543,28 @@ impl Comparison {
 impl Expression {
     pub fn new(kind: ExpressionKind, span: Span) -> Self {
         Self { kind: Box::new(kind), span }
+    }
+
+    /// Its value, if it is a plain number.
+    pub fn number(&self) -> Option<i64> {
+        match &*self.kind {
+            ExpressionKind::Number(number) => Some(*number),
+            _ => None,
+        }
+    }
+
+    /// `no`, or a comparison of two numbers that fails.
+    pub fn is_plainly_false(&self) -> bool {
+        match &*self.kind {
+            ExpressionKind::Name(name) => name.text == "no",
+            ExpressionKind::Binary(left, Operator::Compare(how), right) => {
+                left.number().zip(right.number()).is_some_and(|(a, b)| !how.holds(a, b))
+            }
+            ExpressionKind::Binary(left, Operator::And, right) => {
+                left.is_plainly_false() || right.is_plainly_false()
+            }
+            _ => false,
+        }
     }
 
     pub fn as_name(&self) -> Option<&Name> {

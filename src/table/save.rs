@@ -14,7 +14,7 @@ const FORMAT: u32 = 1;
 const CHECK: &str = "{\"check\":\"";
 
 /// The rules of a fight, whole, so that it no longer depends on any file.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Origin {
     pub rules: String,
     pub settings: Vec<(String, String)>,

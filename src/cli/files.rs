@@ -1,0 +1,80 @@
+//! `new` and `fmt`.
+
+use super::arguments::{Format, New};
+use super::load;
+use super::output::{Exit, Finished, Output};
+use crate::ir::Layer;
+use crate::library::{EXTENSION, Shipped, starter};
+use crate::source::{Code, Diagnostic, Sources};
+use crate::store::{self, shown};
+use crate::syntax;
+use serde_json::json;
+use std::path::{Path, PathBuf};
+
+pub fn new(out: &Output, new: &New) -> Finished {
+    let mut path = new.file.clone().into_os_string();
+    if !shown(&new.file).to_lowercase().ends_with(EXTENSION) {
+        path.push(EXTENSION);
+    }
+    let path = PathBuf::from(path);
+    let file = shown(&path);
+    let text = match &new.from {
+        None => starter::ruleset(&file),
+        Some(base) => {
+            let load::Loaded { rules, sources, .. } = load::rules(out, base, &Default::default())?;
+            let bases = rules.layers.iter().map(|layer| reference(layer, &sources, &path));
+            starter::house_rule(&file, &bases.collect::<Vec<_>>(), &rules)
+        }
+    };
+    store::write_new(&path, &text).map_err(|error| out.fail(error))?;
+    if out.json {
+        return out.data(&json!({"file": file}));
+    }
+    let typed = if file.contains(' ') { format!("\"{file}\"") } else { file.clone() };
+    out.lines([
+        format!("Wrote {file}. Open it in a plain text editor, and while you work, run:"),
+        format!("  turnwise test {typed} --watch"),
+    ])
+}
+
+/// How a new file at `path` can name one of the rules that it builds on.
+fn reference(layer: &Layer, sources: &Sources, path: &Path) -> String {
+    let name = sources.file(layer.span).map_or("", |file| &file.name);
+    let found = Path::new(name).canonicalize().ok().filter(|_| !name.starts_with(Shipped::PREFIX));
+    let Some(found) = found else { return layer.id.clone() };
+    let folder = Path::new(".").join(path).with_file_name("").canonicalize().unwrap_or_default();
+    let near = found.strip_prefix(folder).unwrap_or(&found);
+    format!("\"{}\"", shown(near).trim_start_matches(r"\\?\").replace('\\', "/"))
+}
+
+pub fn format(out: &Output, format: &Format) -> Finished {
+    let (mut changed, mut failed) = (Vec::new(), false);
+    for path in &format.files {
+        match format_file(out, path, format.check) {
+            Ok(differs) => changed.extend(differs.then(|| shown(path))),
+            Err(_) => failed = true,
+        }
+    }
+    if out.json {
+        out.data(&json!({"changed": changed}))?;
+    } else {
+        let verdict =
+            if format.check { "is not laid out as `fmt` would" } else { "is laid out afresh" };
+        out.lines(changed.iter().map(|file| format!("{file} {verdict}")))?;
+    }
+    if failed || format.check && !changed.is_empty() { Err(Exit::WrongFile) } else { Ok(()) }
+}
+
+/// Gives whether the layout differs. A file that cannot be read is left as it is.
+fn format_file(out: &Output, path: &Path, only_check: bool) -> Finished<bool> {
+    let unreadable = |cause: String| out.fail(Diagnostic::error(Code::Unreadable, cause));
+    let bytes = store::read_ruleset(path).map_err(unreadable)?;
+    let (text, mut sources) = (crate::source::decode(&bytes), Sources::default());
+    let span = sources.add(&shown(path), &text);
+    let laid_out = syntax::format(&text, span).map_err(|errors| out.refuse(&errors, &sources))?;
+    if laid_out != text && !only_check {
+        let ending = if bytes.contains(&b'\r') { "\r\n" } else { "\n" };
+        store::replace(path, &laid_out.replace('\n', ending)).map_err(|error| out.fail(error))?;
+    }
+    Ok(laid_out != text)
+}

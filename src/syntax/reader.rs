@@ -1,0 +1,56 @@
+//! Reads one statement at a time, and keeps every error that it meets.
+
+use super::clause::Body;
+use super::layout::{Entry, Statement, Text};
+use super::mend;
+use super::node::Parsed;
+use super::phrase::Setting;
+use super::tree::Document;
+use crate::source::{Code, Diagnostic};
+
+/// Guessing is slow beside reading, and past this many errors nobody reads the guesses.
+const MOST_GUESSES: usize = 50;
+
+#[derive(Default)]
+pub struct Reader {
+    pub errors: Vec<Diagnostic>,
+    pub depth: usize,
+}
+
+pub type Block<'a, 'b> = Option<&'b [Entry<'a>]>;
+
+impl Reader {
+    /// Notes an error in a statement, in the best words that can be found.
+    pub fn fail(&mut self, error: Diagnostic, statement: &Statement, setting: Setting) {
+        let (head, block) = (statement.head, statement.block.as_deref());
+        let has_guess = error.help.as_ref().is_some_and(|help| help.starts_with("Did you mean"));
+        let is_slip = matches!(
+            error.code,
+            Code::Phrase | Code::UnknownKeyword | Code::Misplaced | Code::ReservedWord
+        );
+        if has_guess || !is_slip || self.errors.len() >= MOST_GUESSES {
+            return self.errors.push(error);
+        }
+        // It starts with an error, so that an `else` is forgiven for having no `if`.
+        let trial = || Reader { errors: vec![error.clone()], depth: self.depth };
+        let read = |text: Text| trial().statement(text, block.map(|_| &[][..]), setting);
+        match mend::mend(head, &read) {
+            Some((mended, better)) => {
+                self.errors.push(better);
+                // Its block may hold errors of its own.
+                let _ = self.statement(Text { text: &mended, ..head }, block, setting);
+            }
+            None if error.code == Code::ReservedWord => self.errors.push(error),
+            None => self.errors.push(mend::advise(head, error)),
+        }
+    }
+
+    /// Reads a statement for its errors alone.
+    fn statement(&mut self, text: Text, block: Block, setting: Setting) -> Parsed<()> {
+        match setting {
+            Setting::Top => self.top(text, block, &mut Document::default()),
+            Setting::Item(kind) => self.clause_or_step(text, block, &mut Body::new(kind)),
+            Setting::Steps => self.step(text, block, &mut Vec::new()),
+        }
+    }
+}

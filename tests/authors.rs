@@ -1,0 +1,143 @@
+//! What an author meets: slips, warnings, `new` and `fmt`.
+#![cfg(test)]
+
+mod support;
+
+use std::path::Path;
+use support::*;
+use turnwise::compile::compile;
+use turnwise::library::{Found, Shipped, Texts, starter};
+use turnwise::scenario::Runner;
+use turnwise::source::Span;
+
+const HOUSE_RULE: &str = "house rule \"Mine\"\nusual base dnd5e\n";
+
+/// Each paragraph of `slips.txt` is a house rule's body, or a whole file if it starts with `!`.
+#[test]
+fn each_slip_gets_one_message_that_says_how_to_mend_it() {
+    let mut told = String::new();
+    for slip in include_str!("slips.txt").replace("\r\n", "\n").trim_end().split("\n\n") {
+        let text = slip.strip_prefix('!').map_or(format!("{HOUSE_RULE}{slip}"), str::to_owned);
+        let compiled = with_mine("mine", &text);
+        let [only] = &compiled.diagnostics[..] else {
+            panic!("{slip}\n{}", drawn(&compiled.diagnostics, &compiled.sources))
+        };
+        let (place, help) = (compiled.sources.text(only.span()), only.help.as_ref().unwrap());
+        told += &format!("{slip}\n    at `{place}`: {}\n    {help}\n\n", only.message);
+    }
+    insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
+        insta::assert_snapshot!("slips", told);
+    });
+}
+
+#[test]
+fn errors_of_every_stage_come_in_one_run() {
+    let body = "about “Mine”\nchange roll iniative { dice d12 }\ndefine one = (1 + 2\n\
+        trigger bell {\n  at strat of round\n  say 'Dong'\n}\nstat dex: number\n\
+        define two = levle + one\neffect \"on fire\" {\n  lasts 3 rounds\n}\n";
+    let compiled = with_mine("mine", &format!("{HOUSE_RULE}{body}"));
+    let line = |it: &turnwise::source::Diagnostic| compiled.sources.place(it.span()).unwrap().line;
+    assert_eq!(
+        Vec::from_iter(compiled.diagnostics.iter().map(line)),
+        [3, 4, 5, 7, 8, 10, 11, 12, 13]
+    );
+}
+
+#[test]
+fn what_is_harmless_is_accepted() {
+    let body = "stat força: number = −1\nstat 速度: number\n\
+        CHANGE ROLL initiative {\n\tDice 2D10\n\tmodifier ловкость:\u{a0}força – 速度\n}";
+    let compiled = with_mine("mine", &format!("\u{feff}{HOUSE_RULE}{body}").replace('\n', "\r\n"));
+    assert_eq!(drawn(&compiled.diagnostics, &compiled.sources), "");
+}
+
+#[test]
+fn rules_that_can_work_get_no_warning() {
+    for body in [
+        "budget luck\ntrigger fortune { at start of round; for each creature: grant luck }",
+        "budget luck: 3, refills at start of fight\naction gamble { costs 3 luck }",
+        "budget surge: 1, carries over, refills at start of own turn\naction burst { costs 4 surge }",
+        "action riposte { costs 2 action }\ntrigger t { when self is damaged; offer riposte for reaction }",
+        "option loud: yes/no\nmoment ping\ntrigger a { at start of own turn; announce ping if loud }\n\
+         trigger b { when self is ping if loud; say \"Pong\" }",
+        "option fancy: yes/no\nstat flair: number\nchange roll initiative { modifier flair: flair if fancy }",
+        "roll flip { dice d2 }\nchange order turns { remove ties; tie coin: higher again(flip), until settled }",
+    ] {
+        let compiled = with_mine("mine", &format!("{HOUSE_RULE}{body}"));
+        assert_eq!(drawn(&compiled.diagnostics, &compiled.sources), "", "{body}");
+    }
+}
+
+fn format(text: &str) -> String {
+    turnwise::syntax::format(text, Span { start: 1, end: 1 + text.len() as u32 }).unwrap()
+}
+
+fn assert_passes(text: &str) {
+    let loader = Texts(vec![Found::new("mine.init", text)]);
+    let compiled = compile("mine.init", &[], &loader);
+    assert_eq!(drawn(&compiled.diagnostics, &compiled.sources), "", "{text}");
+    let outcomes = Runner::new(&compiled, &[], &loader).run(compiled.units.last().unwrap());
+    assert!(!outcomes.is_empty() && outcomes.iter().all(|it| it.failure.is_none()), "{text}");
+    assert_eq!(format(text), text);
+}
+
+#[test]
+fn a_new_file_passes_on_any_base_and_so_do_its_suggestions() {
+    assert_passes(&starter::ruleset("2nd try.init"));
+    for id in playable() {
+        let rules = compile(&id, &[], &Shipped).rules.unwrap();
+        let bases: Vec<String> = rules.layers.iter().map(|layer| layer.id.clone()).collect();
+        let text = starter::house_rule("mine.init", &bases, &rules);
+        assert_passes(&text);
+        for tried in text.lines().filter(|line| line.starts_with("# change")) {
+            let compiled = with_mine("mine", &text.replace(tried, &tried[2..]));
+            assert!(compiled.rules.is_some(), "{id}: {tried}");
+        }
+    }
+}
+
+#[test]
+fn every_file_of_the_project_is_laid_out_by_fmt() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let folders = ["rulesets", "examples", "tests/rulesets", "benches"];
+    let files = folders.iter().flat_map(|folder| files_under(&root.join(folder)));
+    let files: Vec<_> = files.filter(|it| it.extension().is_some_and(|it| it == "init")).collect();
+    assert!(files.len() > 40);
+    for file in files {
+        let text = turnwise::source::decode(&std::fs::read(&file).unwrap());
+        assert!(format(&text) == text, "run `turnwise fmt {}`", file.display());
+    }
+}
+
+#[test]
+fn fmt_gives_one_layout_and_keeps_comments() {
+    let messy = "\n\nhouse rule   \"A  rule\"#why\nusual base dnd5e-2024\n\n\n\n\
+        stat  luck :yes / no=no\nchange roll initiative\n{   # dice\n\n\tdice 2d6r<3+1\n\
+        modifier a:-1 if dex>=3/2 and\nlevel*2!=max(1 ,- 2) ;}\n\
+        trigger t{at start of own turn;if luck{say \"a ; b\"}else{set hp to hp-1}\n\
+        if luck {\nstop\n}\nelse {\nset hp to -1 }}\n\
+        test \"t\"{\n       given Ann  tags=a;b # who\nexpect acting Ann}";
+    let tidy = "house rule \"A  rule\"  #why\nusual base dnd5e-2024\n\n\
+        stat luck: yes/no = no\nchange roll initiative {  # dice\n\n  dice 2d6r<3 + 1\n  \
+        modifier a: -1 if dex >= 3/2 and\n    level * 2 != max(1, -2)\n}\n\
+        trigger t {\n  at start of own turn; if luck { say \"a ; b\" } else { set hp to hp - 1 }\n  \
+        if luck {\n    stop\n  } else {\n    set hp to -1\n  }\n}\n\
+        test \"t\" {\n  given Ann  tags=a;b  # who\n  expect acting Ann\n}\n";
+    assert_eq!(format(messy), tidy);
+    assert_eq!(format(tidy), tidy);
+}
+
+/// Spaces and indents are spoilt outside quotes and tests, and `fmt` must put them all back.
+#[test]
+fn fmt_restores_every_shipped_file_from_other_spacing() {
+    for id in turnwise::library::Loader::ids(&Shipped) {
+        let text = shipped_text(&id);
+        let rules = &text[..text.find("\ntest ").unwrap_or(text.len())];
+        let spoil = |line: &str| match line.contains(['"', '#']) {
+            true => format!("\t{line} \n"),
+            false => line.trim().replace(", ", " ,").replace(' ', "  ").replace("{  ", "{") + "\n",
+        };
+        let messy: String = rules.lines().map(spoil).collect();
+        assert_eq!(format(&messy).trim_end(), rules.trim_end(), "{id}");
+    }
+}
