@@ -10,6 +10,8 @@ pub mod ir;
 pub mod library;
 pub mod limits;
 pub mod odds;
+#[cfg(feature = "web")]
+mod page;
 pub mod report;
 pub mod scenario;
 pub mod source;
@@ -17,3 +19,5 @@ pub mod source;
 pub mod store;
 pub mod syntax;
 pub mod table;
+#[cfg(feature = "web")]
+mod web;

@@ -31,6 +31,9 @@ pub enum Verb {
     Play(Play),
     /// Go on with a saved fight
     Resume(Resume),
+    /// Run a fight in a browser, with a screen for the players and a workshop
+    #[cfg(feature = "web")]
+    Serve(Serve),
     /// Work out who goes first, and the chance of each place
     Odds(Odds),
     /// Run many fights, under one or more rulesets
@@ -112,6 +115,37 @@ pub struct Order {
 pub struct Play {
     /// A ruleset, then any house rules joined by +
     pub rules: String,
+    #[command(flatten)]
+    pub table: NewTable,
+}
+
+#[cfg(feature = "web")]
+#[derive(Args)]
+pub struct Serve {
+    /// A ruleset, then any house rules joined by +. With none, the page asks
+    pub rules: Option<String>,
+    #[command(flatten)]
+    pub table: NewTable,
+    /// Go on with a saved fight [default: the latest that is unfinished]
+    #[arg(long, value_name = "FILE", conflicts_with = "rules")]
+    pub resume: Option<Option<PathBuf>>,
+    /// The port to listen on; 0 picks one [default: 4720, or any if that is busy]
+    #[arg(long, value_name = "N")]
+    pub port: Option<u16>,
+    /// Let other devices on your network show the players' screen
+    #[arg(long)]
+    pub lan: bool,
+    /// Do not open a browser
+    #[arg(long)]
+    pub no_open: bool,
+    /// Change the secret in the DM's address, so that the old one stops working
+    #[arg(long)]
+    pub new_secret: bool,
+}
+
+/// What `play` and `serve` start a fight from, besides its rules.
+#[derive(Args)]
+pub struct NewTable {
     /// Files of combatants. With none, the fight starts empty and `add` fills it
     pub encounter: Vec<PathBuf>,
     #[command(flatten)]
@@ -142,7 +176,7 @@ pub struct Manner {
     /// Give every question its default, and roll every die that is not queued
     #[arg(long)]
     pub defaults: bool,
-    /// Whose dice people throw [default: players at a terminal, and otherwise none]
+    /// Whose dice people throw [default: players at a terminal or a page, and otherwise none]
     #[arg(long, value_name = "WHOSE", conflicts_with = "defaults")]
     pub real_dice: Option<Whose>,
     /// Show each rule as it fires, with its file and line

@@ -5,26 +5,13 @@ use super::load;
 use super::output::{Exit, Finished, Output, Style};
 use crate::compile::{Compiled, compile};
 use crate::scenario::{Outcome, Runner};
-use crate::source::{Diagnostic, Sources, plural, printable};
+use crate::source::{Sources, plural, printable};
 use crate::store::Disk;
 use crate::table::Origin;
 use serde_json::{Value, json};
 use std::time::Duration;
 
 const GLANCE: Duration = Duration::from_millis(300);
-
-pub fn diagnostic_json(diagnostic: &Diagnostic, sources: &Sources) -> Value {
-    let place = sources.place(diagnostic.span());
-    json!({
-        "severity": diagnostic.severity,
-        "code": diagnostic.code.name(),
-        "message": diagnostic.message,
-        "help": diagnostic.help,
-        "file": place.as_ref().map(|place| &place.file),
-        "line": place.as_ref().map(|place| place.line),
-        "column": place.as_ref().map(|place| place.column),
-    })
-}
 
 /// Runs once, or with `--watch` each time that the rules' text changes.
 pub fn watch(out: &Output, check: &Check, run: impl Fn() -> Finished) -> Finished {
@@ -69,9 +56,8 @@ fn compile_all(out: &Output, check: &Check, disk: &Disk) -> Finished<Vec<Compile
 pub fn check(out: &Output, check: &Check) -> Finished {
     let all = compile_all(out, check, &Disk::new())?;
     if out.json {
-        let diagnostics = all
-            .iter()
-            .flat_map(|it| it.diagnostics.iter().map(|one| diagnostic_json(one, &it.sources)));
+        let diagnostics =
+            all.iter().flat_map(|it| it.diagnostics.iter().map(|one| one.to_json(&it.sources)));
         out.data(&json!({"diagnostics": diagnostics.collect::<Vec<_>>()}))?;
     }
     for (name, compiled) in check.rules.iter().zip(&all).filter(|_| !out.json) {
@@ -92,7 +78,7 @@ pub fn test(out: &Output, test: &Test) -> Finished {
     for compiled in compile_all(out, &test.check, &disk)? {
         out.report(&compiled.diagnostics, &compiled.sources);
         let found = compiled.diagnostics.iter();
-        diagnostics.extend(found.map(|it| diagnostic_json(it, &compiled.sources)));
+        diagnostics.extend(found.map(|it| it.to_json(&compiled.sources)));
         if compiled.rules.is_none() {
             passed = false;
             continue;
@@ -118,17 +104,9 @@ pub fn test(out: &Output, test: &Test) -> Finished {
 }
 
 fn outcome_json(id: &str, outcome: &Outcome, sources: &Sources) -> Value {
-    let label = outcome.failure.as_ref().and_then(|failure| failure.labels.first());
-    let place = sources.place(label.map_or(outcome.span, |label| label.span));
-    json!({
-        "rules": id,
-        "name": outcome.name,
-        "passed": outcome.failure.is_none(),
-        "message": label.map(|label| &label.text),
-        "file": place.as_ref().map(|place| &place.file),
-        "line": place.as_ref().map(|place| place.line),
-        "transcript": outcome.transcript,
-    })
+    let mut shown = outcome.to_json(sources);
+    shown["rules"] = id.into();
+    shown
 }
 
 fn summarise(

@@ -4,41 +4,10 @@ use super::arguments::Show;
 use super::load;
 use super::output::{Finished, Output, Style, fit, wrap};
 use crate::ir::Role;
-use crate::library::Loader;
+use crate::library::catalog;
 use crate::report::explain;
-use crate::source::Sources;
 use crate::store::Disk;
-use serde::Serialize;
 use serde_json::json;
-
-#[derive(Serialize)]
-pub struct Listed {
-    id: String,
-    kind: Role,
-    title: String,
-    about: String,
-    usual_base: Option<String>,
-}
-
-/// Every ruleset and house rule that can be named by its id, the rulesets first.
-pub fn catalog(loader: &dyn Loader) -> Vec<Listed> {
-    let read = |id: String| {
-        let found = loader.load(&id, None).ok()??;
-        let (document, _) = found.parse(&mut Sources::default());
-        let heading = document.heading.filter(|heading| heading.role != Role::Part)?;
-        let usual_base = document.usual_base.map(|base| base.target);
-        Some(Listed {
-            id,
-            kind: heading.role,
-            title: heading.title,
-            about: document.about,
-            usual_base,
-        })
-    };
-    let mut listed: Vec<Listed> = loader.ids().into_iter().filter_map(read).collect();
-    listed.sort_by_key(|it| it.kind != Role::Ruleset);
-    listed
-}
 
 pub fn list(out: &Output) -> Finished {
     let listed = catalog(&Disk::new());

@@ -6,8 +6,7 @@ use crate::compile::Compiled;
 use crate::ir::Rules;
 use crate::source::{Code, Diagnostic, Sources, did_you_mean, key, list, printable};
 use crate::store::{self, Disk};
-use crate::table::{Manner, Origin, Setup, Table, faces};
-use std::hash::{BuildHasher, Hasher};
+use crate::table::{Manner, Origin, Setup, Table, faces, fresh_seed};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -71,9 +70,8 @@ pub fn check_settings<'a>(
     Err(out.fail(error.or_help(did_you_mean(unknown, known)).help(all)))
 }
 
-/// A seed that a person can retype, and that JSON keeps exactly.
 pub fn seed(given: Option<u64>) -> u64 {
-    given.unwrap_or_else(|| std::hash::RandomState::new().build_hasher().finish() % 1_000_000_000)
+    given.unwrap_or_else(fresh_seed)
 }
 
 pub fn setup(out: &Output, files: &[PathBuf], start: &Start) -> Finished<Setup> {

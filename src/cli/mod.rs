@@ -5,7 +5,6 @@ mod author;
 mod catalog;
 mod columns;
 mod files;
-mod kept;
 mod load;
 mod meter;
 mod odds;
@@ -15,6 +14,8 @@ mod play;
 mod prompt;
 mod roll;
 mod screen;
+#[cfg(feature = "web")]
+mod serve;
 mod sim;
 mod study;
 mod sweep;
@@ -33,6 +34,8 @@ pub fn run() -> ExitCode {
         Verb::Order(order) => order::run(out, &order),
         Verb::Play(play) => play::play(out, &play),
         Verb::Resume(resume) => play::resume(out, &resume),
+        #[cfg(feature = "web")]
+        Verb::Serve(serve) => serve::run(out, &serve),
         Verb::Odds(odds) => odds::run(out, odds),
         Verb::Sim(sim) => sim::run(out, &sim),
         Verb::Roll(roll) => roll::run(out, &roll),

@@ -1,19 +1,17 @@
 //! `play` and `resume`: read commands, and show the fight after each.
 
-use super::arguments::{self, Play, Resume, Whose};
-use super::kept::KeptFight;
+use super::arguments::{self, NewTable, Play, Resume, Whose};
 use super::load;
 use super::output::{Finished, Output};
 use super::prompt::Prompt;
 use super::screen;
 use crate::report::Line;
 use crate::source::{Code, Diagnostic};
-use crate::store::{self, SaveFile, shown};
-use crate::table::{Manner, Progress, RealDice, Reply, Resumed, Table, View, glance};
+use crate::store::{Keeping, KeptFight, shown, unfinished};
+use crate::table::{Manner, RealDice, Reply, Table, View};
 use serde::Serialize;
-use serde_json::json;
 use std::io::IsTerminal;
-use std::path::PathBuf;
+use std::path::Path;
 
 /// How many lines of the log a recap shows.
 const RECAP: usize = 12;
@@ -28,85 +26,64 @@ struct Answer {
 }
 
 pub fn play(out: &Output, play: &Play) -> Finished {
-    let loaded = load::rules(out, &play.rules, &play.start.inputs.settings)?;
-    let setup = load::setup(out, &play.encounter, &play.start)?;
-    let table = load::table(out, &loaded, setup, manner(out, &play.manner))?;
-    let stem = play
-        .encounter
-        .last()
-        .and_then(|file| file.file_stem())
-        .map_or("fight".into(), |stem| stem.to_string_lossy());
-    let save = match &play.save {
-        _ if play.no_save => None,
-        Some(path) => Some(SaveFile::create(path)),
-        None => Some(SaveFile::create_usual(&stem)),
-    };
-    let opening = table.save_opening(&loaded.origin);
-    let mut fight =
-        KeptFight::new(table, save.transpose().map_err(|error| out.fail(error))?, String::new());
-    fight.append(&opening).map_err(|error| out.fail(error))?;
-    fight.table.trace = play.manner.trace;
+    let manner = manner(&play.table.manner, is_interactive(out));
+    let mut fight = start(out, &play.rules, &play.table, manner)?;
+    fight.table.trace = play.table.manner.trace;
     let news = fight.table.news();
     converse(out, fight, news)
+}
+
+pub fn start(out: &Output, rules: &str, asked: &NewTable, manner: Manner) -> Finished<KeptFight> {
+    let loaded = load::rules(out, rules, &asked.start.inputs.settings)?;
+    let setup = load::setup(out, &asked.encounter, &asked.start)?;
+    let table = load::table(out, &loaded, setup, manner)?;
+    KeptFight::start(table, &loaded.origin, &keeping(asked)).map_err(|error| out.fail(error))
+}
+
+pub fn keeping(asked: &NewTable) -> Keeping {
+    let stem = asked.encounter.last().and_then(|file| file.file_stem());
+    match &asked.save {
+        _ if asked.no_save => Keeping::Nowhere,
+        Some(path) => Keeping::At(path.clone()),
+        None => Keeping::Usual(stem.map_or("fight".into(), |it| it.to_string_lossy().into())),
+    }
 }
 
 pub fn resume(out: &Output, resume: &Resume) -> Finished {
     if resume.list {
         return list(out);
     }
+    let mut fight =
+        reopen(out, resume.file.as_deref(), manner(&resume.manner, is_interactive(out)))?;
+    fight.table.trace = resume.manner.trace;
+    let log: Vec<Line> = fight.table.log().flat_map(|(_, lines)| lines).collect();
+    converse(out, fight, log[log.len().saturating_sub(RECAP)..].to_vec())
+}
+
+/// With no file, the latest unfinished fight.
+pub fn reopen(out: &Output, file: Option<&Path>, manner: Manner) -> Finished<KeptFight> {
     let none = || {
         Diagnostic::error(Code::Save, "There is no unfinished fight")
             .help("`turnwise play` starts one.")
     };
-    let path = resume
-        .file
-        .clone()
-        .or_else(|| unfinished().next().map(|(path, ..)| path))
-        .ok_or_else(|| out.fail(none()))?;
-    let (mut save, bytes) = SaveFile::open(&path).map_err(|error| out.fail(error))?;
-    let named = |error: Diagnostic| Diagnostic {
-        message: format!("`{}` cannot be opened. {}", shown(&path), error.message),
-        ..error
-    };
-    let Resumed { mut table, sound, restart, mut warnings } =
-        Table::resume(&bytes).map_err(|error| out.fail(named(error)))?;
-    if sound < bytes.len() {
-        let copy = save.cut_back(&bytes, sound).map_err(|error| out.fail(error))?;
-        warnings.iter_mut().take(1).for_each(|warning| {
-            warning.help = Some(format!("The original is kept as {}.", shown(&copy)))
-        });
-    }
-    out.report(&warnings, table.sources());
-    (table.manner, table.trace) = (manner(out, &resume.manner), resume.manner.trace);
-    let log: Vec<Line> = table.log().flat_map(|(_, lines)| lines).collect();
-    let mut fight =
-        KeptFight::new(table, Some(save), String::from_utf8_lossy(&bytes[..sound]).into_owned());
-    let line_end = if bytes[..sound].ends_with(b"\n") { "" } else { "\n" };
-    fight.append(&format!("{line_end}{restart}")).map_err(|error| out.fail(error))?;
-    converse(out, fight, log[log.len().saturating_sub(RECAP)..].to_vec())
-}
-
-fn unfinished() -> impl Iterator<Item = (PathBuf, String, Progress)> {
-    let read = |path: PathBuf| {
-        glance(&store::read_data(&path).ok()?).map(|(rules, progress)| (path, rules, progress))
-    };
-    store::saves().into_iter().filter_map(read).filter(|(.., progress)| !progress.over)
+    let path = file.map(Path::to_owned).or_else(|| Some(unfinished().next()?.path));
+    let resumed = path.ok_or_else(none).and_then(|path| KeptFight::resume(&path));
+    let (mut fight, warnings) = resumed.map_err(|error| out.fail(error))?;
+    out.report(&warnings, fight.table.sources());
+    fight.table.manner = manner;
+    Ok(fight)
 }
 
 fn list(out: &Output) -> Finished {
+    let fights: Vec<_> = unfinished().collect();
     if out.json {
-        let one = |(path, rules, at): (PathBuf, String, Progress)| json!({"file": shown(&path), "rules": rules, "round": at.round, "acting": at.acting});
-        return out.data(&unfinished().map(one).collect::<Vec<_>>());
+        return out.data(&fights);
     }
-    let lines = unfinished().map(|(path, rules, at)| {
-        let acting = at
-            .acting
-            .map(|name| format!(", {} to act", crate::source::printable(&name)))
-            .unwrap_or_default();
-        format!("{}\n  {rules}, round {}{acting}", shown(&path), at.round)
+    let lines = fights.iter().map(|it| {
+        let acting = it.acting.as_ref().map(|name| format!(", {name} to act")).unwrap_or_default();
+        format!("{}\n  {}, round {}{acting}", it.file, it.rules, it.round)
     });
-    let lines: Vec<String> = lines.collect();
-    if lines.is_empty() { out.lines(["There is no unfinished fight."]) } else { out.lines(lines) }
+    out.lines(lines.chain(fights.is_empty().then(|| "There is no unfinished fight.".to_owned())))
 }
 
 fn converse(out: &Output, mut fight: KeptFight, opening: Vec<Line>) -> Finished {
@@ -140,11 +117,11 @@ fn is_interactive(out: &Output) -> bool {
     !out.json && std::io::stdin().is_terminal() && std::io::stdout().is_terminal()
 }
 
-fn manner(out: &Output, asked: &arguments::Manner) -> Manner {
+pub fn manner(asked: &arguments::Manner, has_people: bool) -> Manner {
     let real_dice = match asked.real_dice {
         Some(Whose::All) => RealDice::All,
         Some(Whose::Players) => RealDice::Players,
-        None if is_interactive(out) && !asked.defaults => RealDice::Players,
+        None if has_people && !asked.defaults => RealDice::Players,
         Some(Whose::None) | None => RealDice::None,
     };
     Manner { defaults: asked.defaults, real_dice }

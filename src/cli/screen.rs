@@ -3,7 +3,7 @@
 use super::output::{Finished, Output, Style, WIDTH, fit, wrap};
 use crate::report::{Asked, Line};
 use crate::source::{Code, Diagnostic, spoken};
-use crate::table::{BudgetView, Combatant, Reply, Table, View};
+use crate::table::{BudgetView, Combatant, Gauge, Reply, Table, View};
 use unicode_width::UnicodeWidthStr;
 
 /// Past this many rows, the order shows only those around the acting creature.
@@ -208,15 +208,10 @@ fn draw(out: &Output, row: &Row, name_width: usize, health_width: usize) -> Vec<
     lines.map(|line| style.map_or(line.clone(), |style| out.paint(style, &line))).collect()
 }
 
-/// Each stat that has a `max_` stat beside it is a gauge, and a `temp_` stat adds to it.
 fn health(combatant: &Combatant) -> String {
-    let gauges = combatant.stats.iter().filter_map(|(name, now)| {
-        let most = combatant.stats.get(&format!("max_{name}"))?;
-        let extra = combatant.stats.get(&format!("temp_{name}")).filter(|extra| **extra != 0);
-        Some(format!(
-            "{now}/{most}{} {name}",
-            extra.map(|extra| format!("+{extra}")).unwrap_or_default()
-        ))
+    let gauges = combatant.gauges().into_iter().map(|Gauge { name, now, most, extra }| {
+        let extra = if extra == 0 { String::new() } else { format!("+{extra}") };
+        format!("{now}/{most}{extra} {name}")
     });
     gauges.collect::<Vec<_>>().join(" ")
 }

@@ -19,6 +19,9 @@ pub use roster::{Enlisted, Muster};
 use crate::source::{Code, Diagnostic, key};
 use serde::{Deserialize, Serialize};
 
+/// An encounter that is there wherever the program is.
+pub const EXAMPLE: &str = include_str!("../../examples/ambush.csv");
+
 /// One creature or group as it was written, whatever the rules.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Row {

@@ -4,7 +4,7 @@ use super::Machine;
 use super::driver::Driver;
 use super::pick::Filter;
 use super::refusal::Stop;
-use super::state::{Id, Locals, Mark, Slot, Sort, Turn};
+use super::state::{Id, Locals, Mark, Slot, Sort, State, Turn};
 use crate::ir::{EMPTY, Expression, Next, Operation, local};
 
 /// A slot as people see it.
@@ -12,6 +12,8 @@ use crate::ir::{EMPTY, Expression, Next, Operation, local};
 pub struct Place {
     /// Whoever took it, or else its owner.
     pub who: Id,
+    /// The creature whose rules made it.
+    pub maker: Id,
     pub rule: usize,
     pub count: Option<i64>,
     pub together: Option<u32>,
@@ -25,6 +27,24 @@ pub enum Standing {
     Waiting,
     /// Waiting, but not for the loop that is running.
     Later,
+}
+
+impl Standing {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Done => "done",
+            Self::Now => "now",
+            Self::Waiting => "waiting",
+            Self::Later => "later",
+        }
+    }
+}
+
+impl State {
+    /// A number that changes whenever a new chance to act opens.
+    pub fn chances_so_far(&self) -> u32 {
+        self.chance_serial
+    }
 }
 
 impl<D: Driver> Machine<'_, D> {
@@ -122,6 +142,7 @@ impl<D: Driver> Machine<'_, D> {
         }
         let places = shown.into_iter().map(|(slot, standing)| Place {
             who: slot.taker,
+            maker: slot.maker,
             rule: slot.rule as usize,
             count: (slot.count != EMPTY).then_some(slot.count),
             together: (slot.together != 0).then_some(slot.together),

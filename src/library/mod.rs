@@ -1,6 +1,9 @@
 //! The shipped rulesets, and the way that other files are found.
 
+mod catalog;
 pub mod starter;
+
+pub use catalog::catalog;
 
 use crate::source::{Diagnostic, Sources, decode, key};
 use crate::syntax::{self, tree::Document};

@@ -30,6 +30,21 @@ pub struct Outcome {
     pub scripted: bool,
 }
 
+impl Outcome {
+    pub fn to_json(&self, sources: &Sources) -> serde_json::Value {
+        let label = self.failure.as_ref().and_then(|failure| failure.labels.first());
+        let place = sources.place(label.map_or(self.span, |label| label.span));
+        serde_json::json!({
+            "name": self.name,
+            "passed": self.failure.is_none(),
+            "message": label.map(|label| &label.text),
+            "file": place.as_ref().map(|place| &place.file),
+            "line": place.as_ref().map(|place| place.line),
+            "transcript": format!("{}{}", self.details, self.transcript),
+        })
+    }
+}
+
 type Loaded = Result<(Arc<Rules>, Arc<Sources>), (Vec<Diagnostic>, Sources)>;
 
 /// Runs tests, and loads each set of rules only once.

@@ -130,3 +130,18 @@ impl SourceCode for File {
         )))
     }
 }
+
+impl Diagnostic {
+    pub fn to_json(&self, sources: &Sources) -> serde_json::Value {
+        let place = sources.place(self.span());
+        serde_json::json!({
+            "severity": self.severity,
+            "code": self.code.name(),
+            "message": self.message,
+            "help": self.help,
+            "file": place.as_ref().map(|place| &place.file),
+            "line": place.as_ref().map(|place| place.line),
+            "column": place.as_ref().map(|place| place.column),
+        })
+    }
+}

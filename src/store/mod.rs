@@ -1,8 +1,10 @@
 //! Files on this machine: rulesets, encounters and saved fights.
 
+mod kept;
 mod rulesets;
 mod save;
 
+pub use kept::{Keeping, KeptFight, unfinished};
 pub use rulesets::{Disk, read_ruleset};
 pub use save::{SaveFile, replace, saves, write_new, write_report};
 
@@ -56,4 +58,25 @@ pub fn read_bestiaries(paths: &[PathBuf]) -> Result<Vec<Beast>, Diagnostic> {
 fn folder(usual: Option<PathBuf>, name: &str) -> Option<PathBuf> {
     let home = std::env::var_os("TURNWISE_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
     Some(home.or_else(|| Some(usual?.join("turnwise")))?.join(name))
+}
+
+/// The secret in the DM's address. It is kept, so that a page still works after a restart.
+/// `fresh` is used if there is none yet, if `renew` is set, or if none can be kept.
+#[cfg(feature = "web")]
+pub fn secret(fresh: &str, renew: bool) -> String {
+    let Some(path) = folder(dirs::data_dir(), "secret") else { return fresh.to_owned() };
+    let is_sound =
+        |it: &String| it.len() == fresh.len() && it.bytes().all(|it| it.is_ascii_hexdigit());
+    std::fs::read_to_string(&path).ok().filter(|kept| is_sound(kept) && !renew).unwrap_or_else(
+        || {
+            let mut options = std::fs::OpenOptions::new();
+            #[cfg(unix)]
+            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+            let _ = path.parent().map(std::fs::create_dir_all);
+            let file = options.write(true).create(true).truncate(true).open(&path);
+            let _ =
+                file.and_then(|mut file| std::io::Write::write_all(&mut file, fresh.as_bytes()));
+            fresh.to_owned()
+        },
+    )
 }

@@ -161,12 +161,17 @@ impl Table {
         if words.is_empty() || matches!(words, [word] if word.is("roll")) {
             return Ok(wanted.iter().map(|it| (it.owner(), Told::RollForMe)).collect());
         }
-        let words = super::words::split(&join(words).replace(['=', ',', ';', ':'], " "))?;
+        let parted = |word: &Word| -> Vec<Word> {
+            let parts = word.text.split(['=', ',', ';', ':']).filter(|part| !part.is_empty());
+            let plain = parts.map(|text| Word { text: text.to_owned(), quoted: false });
+            if word.quoted { vec![word.clone()] } else { plain.collect() }
+        };
+        let words: Vec<Word> = words.iter().flat_map(parted).collect();
         let (mut left, mut rest, mut told): (Vec<&Wanted>, &[Word], _) =
             (wanted.iter().collect(), &words, Vec::new());
         let wrong = |what: &str| {
             slip(format!("`{what}` is not one of the rolls that are wanted"))
-                .help(self.rolls_asked(wanted).text)
+                .help(self.rolls_asked().text)
         };
         while let Some(first) = rest.first() {
             let named = self.owner_named(&left, rest);
@@ -226,10 +231,15 @@ impl Table {
         })
     }
 
-    fn rolls_asked(&self, wanted: &[Wanted]) -> Asked {
+    /// What is being rolled for, and each roller with what to throw.
+    pub fn wanted_rolls(&self) -> (String, Vec<(String, String)>) {
         let words = self.words();
+        let wanted = match self.pending.as_ref().map(|pending| &pending.need) {
+            Some(Need::Rolls(wanted)) => &wanted[..],
+            _ => &[],
+        };
         let one = |wanted: &Wanted| match wanted {
-            Wanted::Dice(owner, dice) => format!("{} ({dice})", words.name(*owner)),
+            Wanted::Dice(_, dice) => dice.to_string(),
             Wanted::Roll(call) => {
                 let roll = &self.rules.rolls[call.roll];
                 let dice = roll
@@ -242,14 +252,19 @@ impl Table {
                     true => "the card".to_owned(),
                     false => format!("{dice}{bonus}"),
                 };
-                format!("{} ({what}{edge})", words.name(call.roller))
+                format!("{what}{edge}")
             }
         };
         let what = match wanted.first() {
             Some(Wanted::Roll(call)) => spoken(&self.rules.rolls[call.roll].name),
             _ => "the dice".to_owned(),
         };
-        let chooser = wanted.first().map_or("DM", |first| words.name(first.owner())).to_owned();
+        (what, wanted.iter().map(|it| (words.name(it.owner()).to_owned(), one(it))).collect())
+    }
+
+    fn rolls_asked(&self) -> Asked {
+        let (what, wanted) = self.wanted_rolls();
+        let chooser = wanted.first().map_or("DM", |(name, _)| name).to_owned();
         let how = if wanted.len() > 1 {
             format!("Type the results in any order, as `{chooser} 15`")
         } else {
@@ -257,7 +272,7 @@ impl Table {
         };
         let text = format!(
             "Roll {what}: {}. {how}; Enter rolls for them.",
-            list(wanted.iter().map(one), "and")
+            list(wanted.iter().map(|(name, dice)| format!("{name} ({dice})")), "and")
         );
         Asked { chooser, text, choices: Vec::new(), default: "roll".to_owned() }
     }
@@ -265,9 +280,17 @@ impl Table {
     /// The open question, of any kind.
     pub fn question(&self) -> Option<Asked> {
         match self.pending.as_ref().map(|pending| &pending.need) {
-            Some(Need::Rolls(wanted)) => Some(self.rolls_asked(wanted)),
-            Some(Need::Answer(question)) => Some(self.words().question(question)),
-            None => self.now.state.question().map(|question| self.words().question(question)),
+            Some(Need::Rolls(_)) => Some(self.rolls_asked()),
+            _ => self.open_question().map(|question| self.words().question(question)),
+        }
+    }
+
+    /// The open question, unless it is for dice.
+    pub fn open_question(&self) -> Option<&Question> {
+        match self.pending.as_ref().map(|pending| &pending.need) {
+            Some(Need::Rolls(_)) => None,
+            Some(Need::Answer(question)) => Some(question),
+            None => self.now.state.question(),
         }
     }
 }

@@ -33,6 +33,7 @@ pub const VERBS: &[Verb] = &[
     entry("remove NAMES", &[], "Takes someone out of the fight"),
     entry("set NAMES STAT=VALUE", &["opt"], "Changes a stat, a budget or a counter"),
     entry("place NAME before|after NAME", &[], "Reorders by hand. Also `place NAME at COUNT`"),
+    entry("note NAMES TEXT", &[], "Keeps a note that only the DM sees. With no text, drops it"),
     entry("offers off|on|ask [NAME|KIND]", &[], "Hides offers of reactions, or always asks"),
     entry("dice NAME: FACES", &[], "Queues faces or cards. `none` drops them"),
     entry(

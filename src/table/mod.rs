@@ -21,7 +21,7 @@ pub use dealer::RealDice;
 pub use roster::{faces, row_from};
 pub use save::{Origin, Progress, Resumed, glance};
 pub use summary::Summary;
-pub use view::{BudgetView, Combatant, EffectView, SlotView, View};
+pub use view::{BudgetView, Combatant, EffectView, Gauge, SlotView, View};
 
 use crate::encounter::{Beast, Row};
 use crate::engine::{Chance, Event, Lexicon, State};
@@ -33,6 +33,7 @@ use asking::{Need, Pending};
 use directory::{Directory, Finder};
 use history::{Command, Entry, History, Snapshot};
 use serde::{Deserialize, Serialize};
+use std::hash::{BuildHasher, Hasher};
 use std::sync::Arc;
 use words::{Understood, Word, slip};
 
@@ -50,6 +51,11 @@ pub struct Setup {
     /// If set, nothing that goes wrong after this round is an error, since nobody will look.
     #[serde(skip)]
     pub last_round: Option<i64>,
+}
+
+/// A seed that a person can retype, and that JSON keeps exactly.
+pub fn fresh_seed() -> u64 {
+    std::hash::RandomState::new().build_hasher().finish() % 1_000_000_000
 }
 
 /// How the table answers what the rules ask. It may change from one command to the next.
@@ -261,10 +267,24 @@ impl Table {
 
     /// Each command that stands, from the opening on, with what came of it.
     pub fn log(&self) -> impl Iterator<Item = (&str, Vec<Line>)> {
-        let settled = self.history.entries.iter().map(|entry| (&entry.command, &entry.events));
+        self.log_from(0)
+    }
+
+    pub fn log_from(&self, first: usize) -> impl Iterator<Item = (&str, Vec<Line>)> {
+        let settled =
+            self.history.entries.iter().skip(first).map(|entry| (&entry.command, &entry.events));
         let all =
             settled.chain(self.pending.iter().map(|pending| (&pending.command, &pending.events)));
         all.map(|(command, events)| (command.line.as_str(), self.words().lines(events, self.trace)))
+    }
+
+    /// How many commands stand, the opening among them.
+    pub fn commands(&self) -> usize {
+        self.history.entries.len()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.history.undone.is_empty()
     }
 
     /// Whether any die or draw so far was left to the generator.

@@ -12,6 +12,9 @@ const ADD: &str = "add NAME [STAT=VALUE...] [roll=FACES] [at COUNT]";
 const SET: &str = "set NAMES STAT=VALUE";
 const PLACE: &str = "place NAME before NAME, after NAME or at COUNT";
 
+/// The column that `note` writes.
+const NOTE: &str = "note";
+
 type Cells = Vec<(String, String)>;
 
 /// The words before the first `STAT=VALUE`, and each such pair. A value runs on to the next pair.
@@ -237,6 +240,25 @@ impl Run<'_> {
         // The acting creature goes last, so that the turn does not pass to one who is about to go.
         creatures.sort_by_key(|who| *who == self.table.now.state.acting());
         creatures.into_iter().try_for_each(|who| self.input(Input::Remove(who)))
+    }
+
+    pub fn keep_note(&mut self, words: &[Word]) -> Done {
+        let (creatures, text) = self.finder().targets(words, &[], &mut |targets, rest| {
+            let creatures = targets.iter().flat_map(|target| target.creatures.clone());
+            Ok((creatures.collect::<Vec<Id>>(), join(skip(rest, &[":"]))))
+        })?;
+        self.touched = true;
+        for who in creatures {
+            let notes = &mut self.table.now.notes;
+            let at = notes.binary_search_by_key(&who, |(id, _)| *id);
+            let old = at.map(|at| notes.remove(at).1).unwrap_or_default();
+            let kept = old.iter().filter(|(heading, _)| key(heading) != NOTE).cloned();
+            let new = kept.chain((!text.is_empty()).then(|| (NOTE.to_owned(), text.clone())));
+            notes.insert(at.unwrap_or_else(|at| at), (who, new.collect()));
+            let change = if text.is_empty() { "dropped" } else { "kept" };
+            self.note(format!("A note on {} is {change}", self.finder().name(who)));
+        }
+        Ok(())
     }
 
     pub fn place(&mut self, words: &[Word]) -> Done {

@@ -125,6 +125,10 @@ impl Run<'_> {
             Some("set") => self.set(rest),
             Some("place") => self.place(rest),
             Some("dice") => self.queue_dice(rest),
+            Some("export" | "saving" | "note") if self.rule_command(&words).is_some() => {
+                self.deed(&words)
+            }
+            Some("note") => self.keep_note(rest),
             Some("offers") => self.offers(rest),
             Some("end") => {
                 finished(words::skip(rest, &["fight"]), "end").map_err(|error| Diagnostic {
@@ -133,7 +137,6 @@ impl Run<'_> {
                 })?;
                 self.input(Input::End)
             }
-            Some("export" | "saving") if self.rule_command(&words).is_some() => self.deed(&words),
             Some(verb) => {
                 Err(slip(format!("`{verb}` stands alone, with no name or `!` before it")).into())
             }

@@ -1,7 +1,7 @@
 //! The fight as a screen or a script sees it.
 
 use super::Table;
-use crate::engine::{Driver, Id, Machine, NOBODY, Place, Standing, Stop, Wait};
+use crate::engine::{Driver, Id, Machine, NOBODY, Place, Stop, Wait};
 use crate::ir::{EMPTY, FRACTION, Kind, Stat, Type};
 use crate::report::Asked;
 use serde::Serialize;
@@ -65,6 +65,33 @@ pub struct EffectView {
     /// The name with its values.
     pub text: String,
     pub ends: Option<String>,
+    /// What `clear` and `do` call it.
+    pub handle: String,
+}
+
+/// A stat that has a `max_` stat beside it. A `temp_` stat adds to it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Gauge {
+    pub name: String,
+    pub now: i64,
+    pub most: i64,
+    pub extra: i64,
+}
+
+impl Combatant {
+    pub fn gauges(&self) -> Vec<Gauge> {
+        let number = |name: &str| self.stats.get(name)?.as_i64();
+        let gauge = |name: &String| {
+            let (now, most) = (number(name)?, number(&format!("max_{name}"))?);
+            Some(Gauge {
+                name: name.clone(),
+                now,
+                most,
+                extra: number(&format!("temp_{name}")).unwrap_or(0),
+            })
+        };
+        self.stats.keys().filter_map(gauge).collect()
+    }
 }
 
 /// Looks at a fight without playing it. No value that it reads can throw dice.
@@ -83,8 +110,16 @@ impl Table {
         read(&mut Machine::new(&self.rules, &self.lexicon, &mut self.now.state, &mut Onlooker))
     }
 
-    pub(super) fn places(&mut self) -> Vec<Place> {
+    pub fn places(&mut self) -> Vec<Place> {
         self.look(|machine| machine.places())
+    }
+
+    pub fn counters(&mut self) -> Map<String, Value> {
+        self.stats(NOBODY)
+    }
+
+    pub fn may_take(&mut self, who: Id, action: usize) -> bool {
+        self.look(|machine| machine.may_take(who, action))
     }
 
     /// The budgets that the acting creature has left and that nothing stops it from spending.
@@ -104,7 +139,7 @@ impl Table {
     pub fn view(&mut self) -> View {
         let creatures: Vec<Id> = self.now.state.creatures().collect();
         let combatants = creatures.iter().map(|who| self.combatant(*who)).collect();
-        let (places, counters) = (self.places(), self.stats(NOBODY));
+        let (places, counters) = (self.places(), self.counters());
         let (words, state) = (self.words(), &self.now.state);
         let slots: Vec<SlotView> = places
             .iter()
@@ -113,12 +148,7 @@ impl Table {
                 combatant: creatures.binary_search(&place.who).ok(),
                 count: place.count,
                 together: place.together,
-                state: match place.standing {
-                    Standing::Done => "done",
-                    Standing::Now => "now",
-                    Standing::Waiting => "waiting",
-                    Standing::Later => "later",
-                },
+                state: place.standing.word(),
             })
             .collect();
         View {
@@ -140,7 +170,7 @@ impl Table {
         }
     }
 
-    pub(super) fn combatant(&mut self, who: Id) -> Combatant {
+    pub fn combatant(&mut self, who: Id) -> Combatant {
         let stats = self.stats(who);
         let (words, state) = (self.words(), &self.now.state);
         let entity = &state.entities[who];
@@ -158,6 +188,7 @@ impl Table {
                 EffectView {
                     name: words.effect_name(effect).to_owned(),
                     text: words.effect_title(effect),
+                    handle: words.handle(effect),
                     ends: words.ends(state.with_riders(effect)),
                 }
             });

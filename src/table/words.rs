@@ -40,11 +40,8 @@ pub fn split(line: &str) -> Understood<Vec<Word>> {
         };
         let in_value = word.text.contains('=') && character != ':' && !rest.starts_with(' ');
         if !closers.is_empty() {
-            let (inside, after) =
-                rest.split_once(closers).ok_or_else(|| slip("A quotation mark is never closed"))?;
             word.quoted |= word.text.is_empty();
-            word.text += inside;
-            rest = after;
+            rest = quoted(rest, closers, &mut word.text)?;
         } else if character.is_whitespace() || ",;:".contains(character) && !in_value {
             words.extend(
                 Some(std::mem::take(&mut word)).filter(|word| word.quoted || !word.text.is_empty()),
@@ -59,6 +56,20 @@ pub fn split(line: &str) -> Understood<Vec<Word>> {
     }
     words.extend(Some(word).filter(|word| word.quoted || !word.text.is_empty()));
     Ok(words)
+}
+
+/// Reads up to a closing mark, and gives what follows. A mark or `\` after a `\` stands for itself.
+fn quoted<'a>(text: &'a str, closers: &[char], inside: &mut String) -> Understood<&'a str> {
+    let mut characters = text.chars();
+    loop {
+        match characters.next().ok_or_else(|| slip("A quotation mark is never closed"))? {
+            '\\' if characters.as_str().starts_with(|c| c == '\\' || closers.contains(&c)) => {
+                inside.extend(characters.next());
+            }
+            mark if closers.contains(&mark) => return Ok(characters.as_str()),
+            character => inside.push(character),
+        }
+    }
 }
 
 pub fn join(words: &[Word]) -> String {

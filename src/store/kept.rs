@@ -1,13 +1,42 @@
 //! A fight together with its save. A command counts only once it is on the disk.
 
+use super::save::SaveFile;
+use super::{read_data, saves, shown, write_new};
 use crate::report::Line;
 use crate::source::{Code, Diagnostic, printable};
-use crate::store::{SaveFile, shown, write_new};
-use crate::table::{Reply, Table};
-use std::path::Path;
+use crate::table::{Origin, Reply, Resumed, Table, glance};
+use serde::Serialize;
+use std::path::{Path, PathBuf};
 
 /// The state is saved after so many commands, or as many as there are combatants.
 const STATE_INTERVAL: usize = 20;
+
+/// Where a new fight is saved.
+pub enum Keeping {
+    Nowhere,
+    At(PathBuf),
+    /// In the usual folder, under a name that starts so.
+    Usual(String),
+}
+
+#[derive(Serialize)]
+pub struct Unfinished {
+    #[serde(skip)]
+    pub path: PathBuf,
+    pub file: String,
+    pub rules: String,
+    pub round: i64,
+    pub acting: Option<String>,
+}
+
+/// The latest first.
+pub fn unfinished() -> impl Iterator<Item = Unfinished> {
+    saves().into_iter().filter_map(|path| {
+        let (rules, at) = glance(&read_data(&path).ok()?).filter(|(_, at)| !at.over)?;
+        let (file, acting) = (shown(&path), at.acting.as_deref().map(printable));
+        Some(Unfinished { path, file, rules, round: at.round, acting })
+    })
+}
 
 pub struct KeptFight {
     pub table: Table,
@@ -20,27 +49,65 @@ pub struct KeptFight {
 }
 
 impl KeptFight {
-    /// `text` is what `save` holds already.
-    pub fn new(table: Table, save: Option<SaveFile>, text: String) -> Self {
-        Self { table, save, text, since_state: 0, notes: Vec::new() }
+    /// Takes a table on which no command has been done.
+    pub fn start(table: Table, origin: &Origin, keeping: &Keeping) -> Result<Self, Diagnostic> {
+        let save = match keeping {
+            Keeping::Nowhere => None,
+            Keeping::At(path) => Some(SaveFile::create(path)?),
+            Keeping::Usual(stem) => Some(SaveFile::create_usual(stem)?),
+        };
+        let opening = table.save_opening(origin);
+        let mut fight =
+            Self { table, save, text: String::new(), since_state: 0, notes: Vec::new() };
+        fight.append(&opening)?;
+        Ok(fight)
     }
 
-    pub fn append(&mut self, text: &str) -> Result<(), Diagnostic> {
+    /// Also gives any doubts about the save.
+    pub fn resume(path: &Path) -> Result<(Self, Vec<Diagnostic>), Diagnostic> {
+        let (mut save, bytes) = SaveFile::open(path)?;
+        let named = |error: Diagnostic| Diagnostic {
+            message: format!("`{}` cannot be opened. {}", shown(path), error.message),
+            ..error
+        };
+        let Resumed { table, sound, restart, mut warnings } =
+            Table::resume(&bytes).map_err(named)?;
+        if sound < bytes.len() {
+            let help =
+                format!("The original is kept as {}.", shown(&save.cut_back(&bytes, sound)?));
+            warnings.iter_mut().take(1).for_each(|warning| warning.help = Some(help.clone()));
+        }
+        let text = String::from_utf8_lossy(&bytes[..sound]).into_owned();
+        let line_end = if text.ends_with('\n') { "" } else { "\n" };
+        let mut fight = Self { table, save: Some(save), text, since_state: 0, notes: Vec::new() };
+        fight.append(&format!("{line_end}{restart}"))?;
+        Ok((fight, warnings))
+    }
+
+    fn append(&mut self, text: &str) -> Result<(), Diagnostic> {
         self.save.as_mut().filter(|_| !text.is_empty()).map_or(Ok(()), |save| save.append(text))?;
         self.text += text;
         Ok(())
     }
 
+    /// Whether a line is `export` or `saving`, and not a command of the rules by that name.
+    fn is_about_files(&self, line: &str) -> bool {
+        let first = line.split(' ').next().unwrap_or_default().to_lowercase();
+        ["export", "saving"].contains(&first.as_str())
+            && self.table.rules().action_named(&first).is_none()
+    }
+
+    pub fn names_a_file(&self, line: &str) -> bool {
+        let line = printable(line);
+        self.is_about_files(&line) && !line.eq_ignore_ascii_case("saving off")
+    }
+
     pub fn command(&mut self, line: &str) -> Result<Reply, Diagnostic> {
         self.notes.clear();
         let line = printable(line);
-        let words: Vec<&str> = line.splitn(3, ' ').collect();
-        let is_own = |word: &str| {
-            words[0].eq_ignore_ascii_case(word) && self.table.rules().action_named(word).is_none()
-        };
-        if is_own("export") || is_own("saving") {
+        if self.is_about_files(&line) {
             self.table.clear_news();
-            let said = self.files(&words)?;
+            let said = self.files(&line.splitn(3, ' ').collect::<Vec<_>>())?;
             self.notes.push(Line::new("text", said));
             return Ok(Reply::Told);
         }

@@ -1,0 +1,17 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+const markup = ["innerHTML", "outerHTML", "insertAdjacentHTML"];
+
+export default [
+  { ignores: ["target", "tests/fuzz/target"] },
+  js.configs.recommended,
+  {
+    languageOptions: { globals: globals.browser },
+    rules: {
+      eqeqeq: "error",
+      "no-restricted-properties": ["error", ...markup.map((property) => ({ property, message: "Text stays text." }))],
+    },
+  },
+  { files: ["tests/**", "benches/**"], languageOptions: { globals: globals.node } },
+];

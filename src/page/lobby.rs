@@ -1,0 +1,91 @@
+//! Choosing the rules for a fight.
+
+use super::controls::{columns, field};
+use crate::compile::{Compiled, compile};
+use crate::ir::Role;
+use crate::library::{self, Found, Loader, Shipped, Texts, catalog};
+use crate::source::{Diagnostic, printable};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+/// Some rules, as the page names them.
+#[derive(Deserialize)]
+pub struct Choice {
+    /// The ruleset, then any house rules.
+    pub ids: Vec<String>,
+    #[serde(default)]
+    pub settings: Vec<(String, String)>,
+    /// Files that the page has sent, each as its name and its text.
+    #[serde(default)]
+    files: Vec<(String, String)>,
+}
+
+/// The page's own files, in front of those that can be named by an id. It can name no path.
+pub struct Offered<'a> {
+    sent: Texts,
+    known: &'a dyn Loader,
+}
+
+impl Loader for Offered<'_> {
+    fn load(&self, wanted: &str, from: Option<&str>) -> Result<Option<Found>, String> {
+        let sent = self.sent.load(wanted, from)?;
+        let is_sent = |name: &str| self.sent.0.iter().any(|found| found.name == name);
+        match from {
+            _ if sent.as_ref().is_some_and(|it| !it.name.starts_with(Shipped::PREFIX)) => Ok(sent),
+            Some(from) if is_sent(from) => Ok(sent),
+            None if !self.known.ids().iter().any(|id| id == wanted) => Ok(None),
+            _ => self.known.load(wanted, from),
+        }
+    }
+
+    fn ids(&self) -> Vec<String> {
+        let mut ids: Vec<String> = self.sent.0.iter().map(|found| found.id.clone()).collect();
+        ids.extend(
+            self.known.ids().into_iter().filter(|id| !self.sent.0.iter().any(|it| it.id == *id)),
+        );
+        ids
+    }
+}
+
+impl Choice {
+    pub fn loader<'a>(&self, known: &'a dyn Loader) -> Offered<'a> {
+        let found = |(name, text): &(String, String)| {
+            let id = printable(library::id_of(name)).replace('+', "-");
+            Found::new(&format!("{id}{}", library::EXTENSION), text)
+        };
+        Offered { sent: Texts(self.files.iter().map(found).collect()), known }
+    }
+
+    pub fn rules(&self) -> String {
+        printable(&self.ids.join("+"))
+    }
+}
+
+/// All that can be chosen, whether each house rule fits the choice so far, and its options.
+pub fn describe(choice: &Choice, known: &dyn Loader) -> Value {
+    let (loader, chosen) = (choice.loader(known), choice.rules());
+    let Compiled { rules, diagnostics, sources, .. } = compile(&chosen, &choice.settings, &loader);
+    let listed = catalog(&loader).into_iter().map(|listed| {
+        let is_open = listed.kind == Role::HouseRule && !choice.ids.contains(&listed.id);
+        let with = || compile(&format!("{chosen}+{}", listed.id), &[], &loader).diagnostics;
+        let misfit = is_open.then(with).and_then(|it| it.into_iter().find(Diagnostic::is_error));
+        let mut shown = json!(listed);
+        shown["built_in"] = Shipped.ids().contains(&listed.id).into();
+        shown["misfit"] = misfit.map(|error| error.message).into();
+        shown
+    });
+    // A wrong value must not take away the field that could mend it.
+    let rules = rules.or_else(|| compile(&chosen, &[], &loader).rules).unwrap_or_default();
+    let options = rules.options.iter().map(|option| {
+        let mut shown = json!(field(&rules, &option.name, &option.description, option.value_type));
+        shown["value"] = rules.write_value(option.value_type, option.value).into();
+        shown
+    });
+    let errors: Vec<Diagnostic> = diagnostics.into_iter().filter(Diagnostic::is_error).collect();
+    json!({
+        "catalog": listed.collect::<Vec<Value>>(),
+        "options": options.collect::<Vec<Value>>(),
+        "columns": columns(&rules),
+        "errors": super::diagnostics(&errors, &sources),
+    })
+}

@@ -1,0 +1,66 @@
+//! Tells who and what the players may not know of.
+
+use crate::engine::{Id, NOBODY, Sort};
+use crate::ir::EMPTY;
+use crate::report::Words;
+use std::collections::HashMap;
+
+pub struct Veil {
+    /// By entity. A group or a side is hidden while all its members are.
+    hidden: Vec<bool>,
+    /// Each name as its words, and whether only hidden things bear it.
+    names: HashMap<Vec<String>, bool>,
+    longest: usize,
+}
+
+fn words_of(text: &str) -> Vec<String> {
+    let words = text.split(|c: char| c.is_whitespace() || c.is_ascii_punctuation() || c == '’');
+    words.filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+}
+
+impl Veil {
+    pub fn new(words: &Words) -> Self {
+        let (state, rules) = (words.state, words.rules);
+        let cell = rules.stat_named(super::HIDDEN).map(|stat| rules.stats[stat].cell);
+        let mut hidden = vec![true; state.entities.len()];
+        hidden[NOBODY] = false;
+        // Those who have left are counted too, since an effect may still name them.
+        for (who, entity) in state.entities.iter().enumerate() {
+            let is_marked = cell.is_some_and(|cell| ![0, EMPTY].contains(&state.raw(who, cell)));
+            if entity.sort == Sort::Creature && !is_marked {
+                [who, entity.group, entity.side].into_iter().for_each(|id| hidden[id] = false);
+            }
+        }
+        let mut names: HashMap<Vec<String>, bool> = HashMap::new();
+        for (who, is_hidden) in hidden.iter().enumerate().skip(1) {
+            let name = words_of(words.name(who));
+            // `Imp 2` is spoken of as `Imp`.
+            let is_number = |word: &String| word.parse::<u64>().is_ok();
+            let stem =
+                name.split_last().filter(|(last, _)| is_number(last)).map(|it| it.1.to_vec());
+            for name in stem.into_iter().chain([name]) {
+                *names.entry(name).or_insert(true) &= *is_hidden;
+            }
+        }
+        let longest = names.keys().map(Vec::len).max().unwrap_or(0);
+        Self { hidden, names, longest }
+    }
+
+    pub fn hides(&self, who: Id) -> bool {
+        self.hidden.get(who).is_none_or(|hidden| *hidden)
+    }
+
+    /// The text, unless it names someone who is hidden.
+    pub fn pass(&self, text: String) -> Option<String> {
+        let words = words_of(&text);
+        let mut rest = &words[..];
+        while !rest.is_empty() {
+            let mut lengths = (1..=self.longest.min(rest.len())).rev();
+            match lengths.find_map(|length| Some((length, *self.names.get(&rest[..length])?))) {
+                Some((_, true)) => return None,
+                found => rest = &rest[found.map_or(1, |(length, _)| length)..],
+            }
+        }
+        Some(text)
+    }
+}

@@ -1,0 +1,55 @@
+//! The files of `web/`, built in.
+
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+
+type Assets = &'static [(&'static str, &'static str)];
+
+macro_rules! assets {
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../web/", $name)))),*] };
+}
+
+/// All that the players' screen loads.
+const PUBLIC: Assets = assets!(
+    "players.html",
+    "players.js",
+    "dom.js",
+    "link.js",
+    "parts.js",
+    "timer.js",
+    "style.css",
+    "players.css",
+    "icon.svg"
+);
+const PRIVATE: Assets = assets!(
+    "dm.html",
+    "dm.js",
+    "dm.css",
+    "lobby.js",
+    "roster.js",
+    "fight.js",
+    "order.js",
+    "card.js",
+    "deeds.js",
+    "question.js",
+    "form.js",
+    "keys.js",
+    "workshop.html",
+    "workshop.js",
+    "workshop.css",
+    "editor.js"
+);
+
+pub fn asset(name: &str, is_dm: bool) -> Response {
+    let mut all = PUBLIC.iter().chain(PRIVATE.iter().filter(|_| is_dm));
+    let Some((_, text)) = all.find(|(known, _)| *known == name) else {
+        return (StatusCode::NOT_FOUND, "There is no such page.").into_response();
+    };
+    let kind = match name.rsplit('.').next() {
+        Some("html") => "text/html; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        _ => "text/javascript; charset=utf-8",
+    };
+    ([(header::CONTENT_TYPE, kind)], *text).into_response()
+}

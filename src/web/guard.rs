@@ -1,0 +1,63 @@
+//! Refuses requests that another site has sent, or that reached this server under another name.
+
+use axum::extract::connect_info::Connected;
+use axum::extract::{ConnectInfo, Request};
+use axum::http::{HeaderMap, HeaderValue, Method, StatusCode};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use axum::serve::IncomingStream;
+use std::net::SocketAddr;
+use tokio::net::TcpListener;
+
+const HEADERS: &[(&str, &str)] = &[
+    (
+        "content-security-policy",
+        "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    ),
+    ("cross-origin-resource-policy", "same-origin"),
+    ("referrer-policy", "same-origin"),
+    ("x-content-type-options", "nosniff"),
+    ("cache-control", "no-store"),
+];
+
+/// The address of this machine at which a connection came in.
+#[derive(Clone, Copy)]
+pub struct Door(Option<SocketAddr>);
+
+impl Connected<IncomingStream<'_, TcpListener>> for Door {
+    fn connect_info(stream: IncomingStream<'_, TcpListener>) -> Self {
+        // Events are small, and should not wait to fill a packet.
+        let _ = stream.io().set_nodelay(true);
+        Self(stream.io().local_addr().ok())
+    }
+}
+
+impl Door {
+    /// Any other name could be one that a stranger has pointed here.
+    fn is_called(self, host: &str) -> bool {
+        let Some(door) = self.0 else { return false };
+        let (name, port) = host.rsplit_once(':').unwrap_or((host, "80"));
+        let is_local = door.ip().is_loopback() && name.eq_ignore_ascii_case("localhost");
+        port.parse() == Ok(door.port()) && (is_local || name.parse() == Ok(door.ip()))
+    }
+
+    fn admits(self, method: &Method, headers: &HeaderMap) -> bool {
+        let header = |name: &str| headers.get(name).map(|it| it.to_str().unwrap_or_default());
+        let Some(host) = header("host").filter(|host| self.is_called(host)) else { return false };
+        let follows_link = method == Method::GET && header("sec-fetch-dest") == Some("document");
+        header("origin").is_none_or(|origin| origin.strip_prefix("http://") == Some(host))
+            && (follows_link
+                || matches!(header("sec-fetch-site"), None | Some("same-origin" | "none")))
+    }
+}
+
+pub async fn guard(ConnectInfo(door): ConnectInfo<Door>, request: Request, next: Next) -> Response {
+    let mut response = match door.admits(request.method(), request.headers()) {
+        true => next.run(request).await,
+        false => (StatusCode::FORBIDDEN, "Use the address that turnwise printed.").into_response(),
+    };
+    for (name, value) in HEADERS {
+        response.headers_mut().insert(*name, HeaderValue::from_static(value));
+    }
+    response
+}

@@ -1,0 +1,166 @@
+// Fights under very different rules, played by pressing what the page draws.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { acts, folderWith, give, names, open, press, sees, serve } from "./support.js";
+
+const SHEET = `name,side,init,hp,hidden,notes
+Ann,party,2,20,,
+Bo,party,1,18,,owes the guild
+Ogre,foes,0,137,,wears a wig
+Zyzzyx,lurkers,0,61,yes,under the bridge
+`;
+const SECRETS = /zyzzyx|lurkers|guild|wig|bridge|137|turncoat/i;
+
+async function table(context, call, files = {}) {
+  const server = await serve(context, folderWith(context, { "fight.csv": SHEET, ...files }), call);
+  const [dm, players] = await Promise.all([open(context, server.dm), open(context, server.players)]);
+  const keepsSecrets = async () => {
+    const traffic = await players.traffic();
+    assert.match(traffic, /"Ogre"/);
+    assert.doesNotMatch(traffic, SECRETS);
+    assert.ok(!traffic.includes(server.dm.split("/").at(-2)));
+  };
+  return { dm, players, keepsSecrets };
+}
+
+test("dnd5e: rolls, tokens, a reaction, damage, effects, undo and a reveal", async (context) => {
+  const { dm, players, keepsSecrets } = await table(context, "dnd5e fight.csv --roll Ogre=12 --roll Zyzzyx=15");
+  await dm.getByLabel("Ann’s roll").fill("19");
+  await dm.getByLabel("Bo’s roll").fill("4");
+  await dm.keyboard.press("Enter");
+  await Promise.all([acts(dm, "Ann"), acts(players, "Ann")]);
+  assert.deepEqual(await names(dm), ["Ann", "Zyzzyx", "Ogre", "Bo"]);
+  assert.deepEqual(await names(players), ["Ann", "Ogre", "Bo"]);
+
+  await dm.getByLabel("Select Ogre").check();
+  await press(dm, "Ann: attack");
+  await sees(dm, "#log", "Ann: attack on Ogre");
+  await dm.getByLabel("Give back action of Ann").waitFor();
+  await press(dm, "damage");
+  await give(dm, { amount: "70" });
+  await Promise.all([sees(dm, ".row", "67/137"), sees(players, ".row", "Badly hurt")]);
+  await press(dm, "Spend reaction of Ogre");
+  await dm.getByLabel("Give back reaction of Ogre").waitFor();
+  await press(dm, "effect");
+  await give(dm, { effect: "prone", lasts: "until end of Ogre’s turn" });
+  await Promise.all([sees(dm, ".row .chip", "until end of Ogre's turn"), sees(players, ".chip", "prone")]);
+  await press(dm, "Note");
+  await give(dm, { note: "a turncoat" });
+  await sees(dm, ".card", "a turncoat");
+
+  await dm.locator(".acting summary").click();
+  await press(dm, "Ann: dash");
+  await sees(dm, "#notice", "cannot use dash");
+  await press(dm, "Allow it anyway");
+  await sees(dm, "#log", "overrules");
+  await press(dm, "Why Ogre is here");
+  await sees(dm, "dialog", "d20 12");
+  await press(dm, "Close");
+
+  await press(dm, "Next turn");
+  await acts(dm, "Zyzzyx");
+  await dm.getByLabel("Select Bo").check();
+  await press(dm, "effect");
+  await give(dm, { effect: "seized by Zyzzyx", lasts: "until start of Zyzzyx’s turn" });
+  await press(dm, "effect");
+  await give(dm, { effect: "poisoned", lasts: "until end of Zyzzyx’s turn" });
+  await sees(players, ".chip", "poisoned");
+  await acts(players, "Ann");
+  await keepsSecrets();
+
+  await dm.getByLabel("Select Bo").uncheck();
+  await press(dm, "Reveal");
+  await acts(players, "Zyzzyx");
+  await press(dm, "Undo");
+  await acts(players, "Ann");
+  await press(dm, "Redo");
+  await acts(players, "Zyzzyx");
+  await dm.locator(".row", { hasText: "Bo" }).dragTo(dm.locator(".row", { hasText: "137" }));
+  await sees(dm, "#log", "Bo now goes before Ogre");
+});
+
+test("fast-combat: a timer runs, and no card is known until it is played", async (context) => {
+  const { dm, players, keepsSecrets } = await table(context, "fast-combat fight.csv --defaults --seed 4");
+  while (!(await dm.locator("#standing").textContent()).includes("Round 1")) {
+    const turns = await dm.locator(".line.turn").count();
+    await press(dm, "Next turn");
+    await dm.locator(".line.turn").nth(turns).waitFor();
+  }
+  await sees(players, "#standing", "Round 1");
+  for (const page of [dm, players]) await sees(page, "#timer", /^2\d s$/);
+  const last = JSON.parse((await players.traffic()).split("\n").at(-1));
+  assert.deepEqual(
+    last.slots.filter((slot) => slot.state === "waiting" && ["Ann", "Bo"].includes(slot.name)),
+    [],
+  );
+  assert.deepEqual(
+    last.slots.filter((slot) => slot.count !== null),
+    [],
+  );
+  await press(dm, "Next turn");
+  await sees(dm, "#timer", /^(30|29) s$/);
+  await keepsSecrets();
+});
+
+test("popcorn: who goes next is a row of buttons", async (context) => {
+  const { dm, players, keepsSecrets } = await table(
+    context,
+    "popcorn fight.csv --real-dice none --roll Bo=20 --seed 1",
+  );
+  await acts(players, "Bo");
+  for (const name of ["Ogre", "Zyzzyx", "Ann"]) {
+    await press(dm, "Next turn");
+    const choice = dm.locator("#question").getByRole("button", { name });
+    // The last one left is not asked about.
+    await choice.or(dm.locator("#acting").getByText(name)).waitFor();
+    if (await choice.count()) await choice.click();
+    await acts(dm, name);
+  }
+  await acts(players, "Ann");
+  assert.deepEqual(await names(players), ["Bo", "Ogre", "Ann"]);
+  await keepsSecrets();
+});
+
+const TIDES = `ruleset "Tides"
+about "Nothing that ships is like it."
+use common
+counter tide: number = 1
+declaration stance: one of bold, wary = wary { at start of round }
+order turns by init + (if stance is bold then 10 else 0), highest first {
+  remade at start of round
+  tie seat: listed
+}
+budget breath: 3, refills at start of own turn
+question surfaces: yes/no = no "Does {self} come up for air?"
+effect sunk(fathoms: number)
+action dive(depth: number) "Goes under" {
+  costs 2 breath
+  apply sunk(depth) unless surfaces
+  set tide to tide + depth
+}
+`;
+
+test("a ruleset that the program has never seen gets its own tokens, actions and questions", async (context) => {
+  const folder = folderWith(context);
+  const server = await serve(context, folder);
+  const [dm, players] = await Promise.all([open(context, server.dm), open(context, server.players)]);
+  await acts(players, "Waiting for the DM");
+  const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text, "utf16le") });
+  await dm.getByLabel("Add your own").setInputFiles(file("tides.init", TIDES));
+  await sees(dm, "#rules p", "Nothing that ships is like it.");
+  await dm.getByLabel("Open a sheet").setInputFiles(file("fight.csv", SHEET));
+  await dm.getByLabel("name, row 4").waitFor();
+  await press(dm, "Start the fight");
+  await dm.getByLabel("Bo’s stance").selectOption("bold");
+  await press(dm, "Accept all");
+  await acts(dm, "Bo");
+  assert.equal(await dm.getByLabel("Spend breath of Bo").count(), 3);
+  await press(dm, "Bo: dive");
+  await give(dm, { depth: "4" });
+  await sees(dm, "#question", "Does Bo come up for air?");
+  await press(dm, "no");
+  await Promise.all([sees(players, ".chip", "sunk 4"), sees(players, "#standing", "tide 5")]);
+  assert.equal(await dm.getByLabel("Spend breath of Bo").count(), 1);
+  assert.doesNotMatch(await players.traffic(), SECRETS);
+});

@@ -1,0 +1,181 @@
+//! The server's guards, from outside. `tests/browser/` has the pages.
+#![cfg(all(test, feature = "web"))]
+
+use serde_json::{Value, json};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Command, Stdio};
+use tempfile::TempDir;
+
+struct Served {
+    child: Child,
+    folder: TempDir,
+    host: String,
+    /// The path of the DM's screen.
+    dm: String,
+}
+
+impl Drop for Served {
+    fn drop(&mut self) {
+        self.child.kill().unwrap();
+        self.child.wait().unwrap();
+    }
+}
+
+fn serve(call: &str) -> Served {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("pair.csv"), "name,init\nAnn,30\nOrc,0").unwrap();
+    std::fs::write(folder.path().join("own.init"), "ruleset \"Own\"\nuse common").unwrap();
+    let mut child = Command::new(env!("CARGO_BIN_EXE_turnwise"))
+        .args(format!("serve --port 0 --no-open {call}").split_whitespace())
+        .current_dir(folder.path())
+        .env("TURNWISE_HOME", folder.path().join("home"))
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    let mut lines = BufReader::new(child.stdout.as_mut().unwrap()).lines().map(Result::unwrap);
+    let (first, second) = (lines.next().unwrap(), lines.next().unwrap());
+    let (host, dm) = first.split_once("http://").unwrap().1.split_once('/').unwrap();
+    assert!(host.starts_with("127.0.0.1:") && second.ends_with(&format!("http://{host}/")));
+    Served { host: host.to_owned(), dm: format!("/{dm}"), child, folder }
+}
+
+impl Served {
+    /// Gives the status and the body. `headers` may name another host.
+    fn send(&self, request: &str, headers: &str, body: &str) -> (u16, String) {
+        let mut stream = TcpStream::connect(&self.host).unwrap();
+        let host = if headers.contains("Host:") {
+            String::new()
+        } else {
+            format!("Host: {}\r\n", self.host)
+        };
+        let kind = if headers.contains("Content-Type:") {
+            ""
+        } else {
+            "Content-Type: application/json\r\n"
+        };
+        let head = format!("{request} HTTP/1.1\r\n{host}{kind}{headers}Connection: close\r\n");
+        // A body that is refused may be cut off.
+        let _ = write!(stream, "{head}Content-Length: {}\r\n\r\n{body}", body.len());
+        let mut answer = Vec::new();
+        let _ = stream.read_to_end(&mut answer);
+        let answer = String::from_utf8(answer).unwrap();
+        (answer[9..12].parse().unwrap(), answer.split_once("\r\n\r\n").unwrap().1.to_owned())
+    }
+
+    fn ask(&self, name: &str, body: Value) -> Value {
+        let (status, answer) =
+            self.send(&format!("POST {}ask/{name}", self.dm), "", &body.to_string());
+        assert_eq!(status, 200, "{answer}");
+        serde_json::from_str(&answer).unwrap()
+    }
+
+    fn version(&self) -> Value {
+        self.ask("fight", json!({}))["state"]["version"].clone()
+    }
+}
+
+#[test]
+fn all_but_the_players_screen_needs_the_secret() {
+    let served = serve("dnd5e pair.csv --defaults");
+    let status = |request: &str| served.send(request, "", "{}").0;
+    assert_eq!(["GET /", "GET /players.js", &format!("GET {}", served.dm)].map(status), [200; 3]);
+    let wrong = format!("/dm/{}/", "0".repeat(32));
+    let short = format!("{}/", &served.dm[..served.dm.len() - 2]);
+    for base in ["/", "/dm/", &wrong, &short] {
+        for (method, path) in [
+            ("GET", "dm.js"),
+            ("GET", "workshop.html"),
+            ("POST", "ask/fight"),
+            ("POST", "upload/text"),
+        ] {
+            assert!(
+                [403, 404].contains(&status(&format!("{method} {base}{path}"))),
+                "{base}{path}"
+            );
+        }
+    }
+    assert_eq!(
+        [format!("GET {wrong}"), format!("GET {wrong}events")].map(|it| status(&it)),
+        [403; 2]
+    );
+}
+
+#[test]
+fn other_sites_and_other_names_are_refused() {
+    let served = serve("dnd5e pair.csv --defaults");
+    let (port, before) = (served.host.split_once(':').unwrap().1, served.version());
+    let (post, body) =
+        (format!("POST {}ask/command", served.dm), json!({"seen": before, "text": "next"}));
+    for header in [
+        format!("Host: stranger.example:{port}"),
+        format!("Host: 192.0.2.1:{port}"),
+        "Host: localhost:1".to_owned(),
+        "Origin: http://stranger.example".to_owned(),
+        "Origin: http://127.0.0.1:1".to_owned(),
+        "Origin: null".to_owned(),
+        "Sec-Fetch-Site: cross-site".to_owned(),
+    ] {
+        for request in [&post, "GET /", "GET /events"] {
+            assert_eq!(
+                served.send(request, &format!("{header}\r\n"), &body.to_string()).0,
+                403,
+                "{header}"
+            );
+        }
+    }
+    assert_eq!(served.send(&post, "Content-Type: text/plain\r\n", &body.to_string()).0, 415);
+    assert_eq!(served.send(&post, "", &json!({"text": "x".repeat(2_500_000)}).to_string()).0, 413);
+    assert_eq!(served.version(), before);
+    let own = format!("Host: localhost:{port}\r\nOrigin: http://localhost:{port}\r\n");
+    assert!(served.send(&post, &own, &body.to_string()).1.contains(r#""acting":"Orc""#));
+    let again = served.ask("command", body);
+    assert!(again["errors"].is_array() && again["state"]["fight"]["acting"] == "Orc");
+}
+
+#[test]
+fn a_page_can_neither_read_nor_write_files() {
+    let served = serve("dnd5e pair.csv --defaults");
+    let path = served.folder.path().join("own.init").display().to_string().replace('\\', "/");
+    for used in ["own".to_owned(), "\"own.init\"".to_owned(), format!("\"{path}\"")] {
+        let source = format!("house rule \"Mine\"\nuse {used}");
+        let checked = served.ask("check", json!({"source": source}));
+        assert_eq!(checked["value"]["diagnostics"][0]["code"], "unknown-ruleset");
+        let rules = json!({"ids": ["mine"], "files": [["mine.init", source]]});
+        let started = served.ask("start", json!({"seen": served.version(), "rules": rules}));
+        assert_eq!(started["errors"][0]["code"], "unknown-ruleset");
+    }
+    let source = format!(
+        "ruleset \"Mine\"\nuse common\ntest \"t\" {{\nwith {path}\ngiven Ann\nexpect acting Ann\n}}"
+    );
+    assert_eq!(served.ask("test", json!({"source": source}))["value"][0]["passed"], false);
+    assert_eq!(
+        served.ask("rules", json!({"ids": [path]}))["value"]["errors"][0]["code"],
+        "unknown-ruleset"
+    );
+    assert_eq!(served.ask("rules", json!({"ids": ["own"]}))["value"]["errors"], json!([]));
+    for (name, text) in
+        [("command", "export log out.md"), ("command", "SAVING to out.md"), ("resume", "pair.csv")]
+    {
+        assert!(
+            served.ask(name, json!({"seen": served.version(), "text": text}))["errors"].is_array()
+        );
+    }
+    assert!(!served.folder.path().join("out.md").exists());
+}
+
+#[test]
+fn the_fight_goes_on_during_long_odds() {
+    let served = serve("dnd5e pair.csv --defaults");
+    let source = "house rule \"Slow\"\nusual base popcorn";
+    let body = json!({"source": source, "encounter": format!("name\n{}", "Imp\n".repeat(60))});
+    std::thread::scope(|scope| {
+        let odds = scope.spawn(|| served.ask("odds", body));
+        for _ in 0..20 {
+            let done = served.ask("command", json!({"seen": served.version(), "text": "next"}));
+            assert!(done["errors"].is_null());
+        }
+        assert!(!odds.is_finished());
+    });
+}

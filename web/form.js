@@ -1,0 +1,130 @@
+// Fields and dialogs, drawn from what the rules say that they need.
+
+import { button, element, spoken } from "./dom.js";
+
+/** @typedef {{node: HTMLElement, read: () => string}} Control */
+
+/**
+ * A name or a text as one word of a command.
+ * @param {string} text
+ */
+export function quoted(text) {
+  return `"${text.replace(/["“”\\]/g, "\\$&")}"`;
+}
+
+/**
+ * @param {string} name
+ * @param {Partial<Field>} more
+ * @returns {Field}
+ */
+export function field(name, more = {}) {
+  return { name, about: "", kind: "text", choices: [], required: false, ...more };
+}
+
+/**
+ * @param {Field} wanted
+ * @param {string} label
+ * @returns {Control}
+ */
+export function control({ kind, choices, required, value = "" }, label) {
+  const attributes = { "aria-label": label, required };
+  if (kind === "flag") {
+    const node = element("input", { "aria-label": label, type: "checkbox", checked: value === "yes" });
+    return { node, read: () => (node.checked ? "yes" : "") };
+  }
+  if (kind === "some") {
+    const held = value.split("+").map((word) => word.trim());
+    const boxes = choices.map((word) =>
+      element("input", { type: "checkbox", value: word, checked: held.includes(word) }),
+    );
+    const labels = boxes.map((box) => element("label", { class: "tick" }, box, spoken(box.value)));
+    const node = element("span", { role: "group", "aria-label": label, class: "ticks" }, labels);
+    return { node, read: () => boxes.flatMap((box) => (box.checked ? box.value : [])).join("+") };
+  }
+  if (kind === "number" || kind === "text") {
+    const node = element("input", { ...attributes, value, class: kind, autocomplete: "off" });
+    return { node, read: () => node.value.trim() };
+  }
+  const words = required || value ? choices : ["", ...choices];
+  const options = words.map((word) => element("option", { value: word, selected: word === value }, spoken(word)));
+  const node = element("select", attributes, options);
+  return { node, read: () => node.value };
+}
+
+/**
+ * A control with its name and its description.
+ * @param {Field} wanted
+ * @returns {Control}
+ */
+export function labelled(wanted) {
+  const { node, read } = control(wanted, spoken(wanted.name));
+  const about = wanted.about && element("small", {}, wanted.about);
+  const tag = wanted.kind === "some" ? "div" : "label";
+  return {
+    node: element(tag, { class: "field" }, element("span", {}, spoken(wanted.name)), node, about || null),
+    read,
+  };
+}
+
+/**
+ * The words that give some values to a command.
+ * @param {Field[]} fields
+ * @param {string[]} values
+ */
+export function typed(fields, values) {
+  const words = fields.map(({ kind, name }, at) => {
+    if (values[at] === "") return "";
+    if (kind === "flag") return name;
+    return ["text", "creature", "effect"].includes(kind) ? quoted(values[at]) : values[at];
+  });
+  return words.filter(Boolean).join(" ");
+}
+
+/**
+ * @param {string} title
+ * @param {Child} content
+ * @param {(() => void) | null} confirm None if there is only something to read.
+ */
+export function dialog(title, content, confirm) {
+  /** @param {SubmitEvent} event */
+  const submit = (event) => {
+    event.preventDefault();
+    if (box.open) confirm?.();
+    box.close();
+  };
+  const buttons = [
+    element("button", { class: "main" }, confirm ? "OK" : "Close"),
+    confirm && button("Cancel", () => box.close()),
+  ];
+  const form = element(
+    "form",
+    { submit },
+    element("h2", {}, title),
+    content,
+    element("div", { class: "buttons" }, buttons),
+  );
+  /** @type {HTMLDialogElement} */
+  const box = element("dialog", { "aria-label": title, close: () => box.remove() }, form);
+  document.body.append(box);
+  box.showModal();
+}
+
+/**
+ * @param {string} title
+ * @param {Field[]} fields
+ * @param {(values: string[]) => unknown} take
+ * @param {string} about
+ */
+export function askFor(title, fields, take, about = "") {
+  const controls = fields.map(labelled);
+  const content = [about ? element("p", { class: "quiet" }, about) : null, controls.map((it) => it.node)];
+  dialog(title, content, () => take(controls.map((it) => it.read())));
+}
+
+/**
+ * @param {string} title
+ * @param {string} text
+ */
+export function showText(title, text) {
+  dialog(title, element("pre", {}, text), null);
+}

@@ -1,0 +1,70 @@
+// What the DM's screen and the players' draw alike.
+
+import { element, prose, spoken } from "./dom.js";
+
+/**
+ * The order, then those with no known place in it, then those who are out.
+ * @template {Seen} Creature
+ * @param {Board<Creature>} board
+ * @returns {{slot: Slot | null, name: string, creature: Creature | null, isOwn: boolean, isNext: boolean}[]}
+ */
+export function rows({ slots, combatants }) {
+  const next = slots.find((slot) => slot.state === "waiting") ?? null;
+  const listed = new Set();
+  const placed = slots.map((slot) => {
+    const creature = slot.combatant === null ? null : combatants[slot.combatant];
+    const isOwn = creature?.name === slot.name && !listed.has(creature);
+    if (isOwn) listed.add(creature);
+    return { slot, name: slot.name, creature, isOwn, isNext: slot === next };
+  });
+  const rest = combatants.filter((it) => !listed.has(it)).sort((a, b) => Number(a.out) - Number(b.out));
+  return [...placed, ...rest.map((it) => ({ slot: null, name: it.name, creature: it, isOwn: true, isNext: false }))];
+}
+
+/** @param {{slot: Slot | null, creature: Seen | null, isNext: boolean}} row */
+export function rowClass({ slot, creature }) {
+  const side = creature && (creature.party ? "party" : "foe");
+  return ["row", slot?.state ?? "unplaced", side, creature?.out && "out"].filter(Boolean).join(" ");
+}
+
+/** @param {{slot: Slot | null, isNext: boolean}} row */
+export function badge({ slot, isNext }) {
+  const word = slot?.state === "now" ? "now" : isNext && "next";
+  return word && element("span", { class: `badge ${word}` }, word);
+}
+
+/** @param {Gauge} gauge */
+export function gauge({ name, now, most, extra }) {
+  const bar = element("span", { class: now * 2 > most ? "" : "low" });
+  bar.style.width = `${Math.max(0, Math.min(100, (100 * now) / Math.max(most, 1)))}%`;
+  const figures = [
+    element("b", {}, now),
+    `/${most}`,
+    extra ? ` +${extra}` : "",
+    element("small", {}, ` ${spoken(name)}`),
+  ];
+  return element("span", { class: "gauge" }, element("span", {}, figures), element("span", { class: "bar" }, bar));
+}
+
+/** @param {Effect} effect */
+export function effectText({ text, ends }) {
+  return [text, ends && element("small", {}, ` ${ends}`)];
+}
+
+/** @param {Board} board */
+export function standing({ round, counters }) {
+  const shown = Object.entries(counters).map(([name, value]) =>
+    element("span", { class: "counter" }, `${spoken(name)} `, element("b", {}, String(value))),
+  );
+  return [round !== null && element("strong", {}, round > 0 ? `Round ${round}` : "Before round 1"), shown];
+}
+
+/** @param {Line[]} lines */
+export function logLines(lines) {
+  return lines.map((line) => element("p", { class: `line ${line.kind}` }, line.text));
+}
+
+/** @param {Problem} problem */
+export function problemText({ message, help }) {
+  return [prose(`${message}. `), help && element("span", { class: "quiet" }, prose(help))];
+}

@@ -1,0 +1,170 @@
+// The combatants for a new fight: typed in, read from a file, or named from a bestiary.
+
+import { button, byId, element, filePicker, fill, spoken } from "./dom.js";
+import { ask, packed } from "./link.js";
+
+const FIXED = ["name", "side", "count"];
+
+export class Roster {
+  /** @param {(problems: Problem[]) => void} notify */
+  constructor(notify) {
+    this.notify = notify;
+    /** @type {Map<string, string>[]} */
+    this.rows = [new Map([["side", "party"]]), new Map([["side", "foes"]])];
+    /** @type {Field[]} */
+    this.columns = [];
+    /** @type {string[]} */
+    this.asked = [];
+    /** @type {{name: string, cells: Cells}[]} */
+    this.beasts = [];
+  }
+
+  /** A row with nothing but its side was never filled in. */
+  static isBlank(/** @type {Map<string, string>} */ row) {
+    return [...row].every(([heading, text]) => heading === "side" || text === "");
+  }
+
+  /** @returns {Cells[]} */
+  cells() {
+    return this.rows.map((row) => (Roster.isBlank(row) ? [] : [...row]));
+  }
+
+  /** @param {Field[]} columns */
+  useColumns(columns) {
+    this.columns = columns;
+    this.draw();
+  }
+
+  /** @param {Answer<{cells: Cells}[]>} answer */
+  take({ value = [], errors = [] }) {
+    this.notify(errors);
+    /** @param {[string, string]} cell */
+    const plain = ([heading, text]) =>
+      /** @type {const} */ ([this.headings().find((it) => it === heading.toLowerCase()) ?? heading, text]);
+    if (value.length > 0)
+      this.rows = [
+        ...this.rows.filter((row) => !Roster.isBlank(row)),
+        ...value.map((row) => new Map(row.cells.map(plain))),
+      ];
+    this.draw();
+  }
+
+  /** @param {File[]} files */
+  async addFiles(files) {
+    for (const file of files) this.take(await ask("encounter", await packed(file), "upload"));
+  }
+
+  /** @param {File[]} files */
+  async addBestiaries(files) {
+    const { value, errors } = /** @type {Answer<Roster["beasts"]>} */ (
+      await ask("bestiary", await Promise.all(files.map(packed)), "upload")
+    );
+    if (errors) this.notify(errors);
+    this.beasts = value ?? this.beasts;
+    this.draw();
+  }
+
+  headings() {
+    const usual = this.columns.flatMap((column) => (column.usual ? column.name : []));
+    return [...new Set([...FIXED, ...usual, ...this.rows.flatMap((row) => [...row.keys()]), ...this.asked])];
+  }
+
+  /**
+   * @param {Map<string, string>} row
+   * @param {number} at
+   * @param {string} heading
+   */
+  cell(row, at, heading) {
+    const label = `${spoken(heading)}, row ${at + 1}`;
+    const column = this.columns.find((it) => it.name === heading);
+    const text = row.get(heading) ?? "";
+    if (column?.kind === "yes/no" && ["", "yes"].includes(text)) {
+      const box = element("input", { type: "checkbox", "aria-label": label, checked: text === "yes" });
+      box.onchange = () => row.set(heading, box.checked ? "yes" : "");
+      return box;
+    }
+    const beast = this.beasts.find((it) => it.name.toLowerCase() === row.get("name")?.toLowerCase());
+    const input = element("input", {
+      "aria-label": label,
+      value: text,
+      class: heading === "count" || column?.kind === "number" ? "number" : heading === "name" && "name",
+      placeholder: beast?.cells.find(([known]) => known === heading)?.[1],
+      list: heading === "name" && "beasts",
+      autocomplete: "off",
+    });
+    input.oninput = () => row.set(heading, input.value);
+    // Drawn once the focus has moved on, so that the bestiary's figures appear without taking it.
+    if (heading === "name" && this.beasts.length > 0) input.onchange = () => setTimeout(() => this.draw());
+    return input;
+  }
+
+  draw() {
+    const headings = this.headings();
+    /** @param {() => unknown} change */
+    const redrawn = (change) => () => {
+      change();
+      this.draw();
+    };
+    const body = this.rows.map((row, at) => {
+      const drop = button(
+        "×",
+        redrawn(() => this.rows.splice(at, 1)),
+        { "aria-label": `Remove row ${at + 1}`, class: "plain" },
+      );
+      return element(
+        "tr",
+        {},
+        [...headings.map((heading) => this.cell(row, at, heading)), drop].map((it) => element("td", {}, it)),
+      );
+    });
+    const head = headings.map((name) =>
+      element("th", { scope: "col", title: this.columns.find((it) => it.name === name)?.about }, spoken(name)),
+    );
+    const further = [...this.columns, { name: "tags", about: "Starting effects, parted by ;" }].filter(
+      (it) => !headings.includes(it.name),
+    );
+    /** @type {HTMLSelectElement} */
+    const more = element(
+      "select",
+      { "aria-label": "Add a column", change: redrawn(() => this.asked.push(more.value)) },
+      element("option", { value: "" }, "Add a column"),
+      further.map(({ name, about }) => element("option", { value: name }, spoken(name), about && `: ${about}`)),
+    );
+    const addRow = () => {
+      this.rows.push(new Map([["side", this.rows.at(-1)?.get("side") ?? "party"]]));
+      this.draw();
+      /** @type {HTMLElement | null} */ (byId("roster").querySelector("tbody tr:last-child input"))?.focus();
+    };
+    const known =
+      this.beasts.length > 0
+        ? ` The bestiary has ${this.beasts.length}: type a name, and it fills the empty cells.`
+        : "";
+    fill(
+      byId("roster"),
+      element(
+        "div",
+        { class: "heading" },
+        element("h2", {}, "Combatants"),
+        filePicker("Open a sheet", ".csv,.tsv,.xlsx,.ods,.toml", (files) => this.addFiles(files)),
+        filePicker("Open a bestiary", ".json,.csv,.tsv,.xlsx,.ods,.toml", (files) => this.addBestiaries(files)),
+        button("Example", async () => this.take(await ask("example"))),
+      ),
+      element(
+        "p",
+        { class: "quiet" },
+        `Type them in, or drop a file on this page. Only a name is needed, and “party” is the players’ side.${known}`,
+      ),
+      element(
+        "div",
+        { class: "sheet" },
+        element("table", {}, element("thead", {}, element("tr", {}, head, element("td"))), element("tbody", {}, body)),
+      ),
+      element(
+        "datalist",
+        { id: "beasts" },
+        this.beasts.map(({ name }) => element("option", { value: name })),
+      ),
+      element("div", { class: "buttons" }, button("Add a row", addRow), more),
+    );
+  }
+}

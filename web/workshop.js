@@ -1,0 +1,189 @@
+// The workshop: every pause in typing checks the rules, and then tests and measures them.
+
+import { button, byId, download, element, filePicker, fill, prose } from "./dom.js";
+import { goTo, goToLine, replaceText, source, underline } from "./editor.js";
+import { askFor, field } from "./form.js";
+import { ask, packed } from "./link.js";
+import { logLines, problemText } from "./parts.js";
+
+/** @typedef {{name: string, passed: boolean, message: string | null, line: number, transcript: string}} Outcome */
+/** @typedef {{title: string, trials: number | null, combatants: {name: string, first: number, turns: number}[]}} Odds */
+
+const DRAFT = "turnwise draft";
+const PAUSE = 250;
+const encounter = /** @type {HTMLTextAreaElement} */ (byId("encounter"));
+/** @type {Answer<Described>} */
+const described = await ask("rules", { ids: [] });
+const shipped = described.value?.catalog.filter((it) => it.built_in) ?? [];
+const games = shipped.filter((it) => it.kind === "ruleset").map((it) => it.id);
+/** What a whole ruleset is compared with. */
+let other = games.find((id) => localStorage.getItem("turnwise rules")?.includes(`"${id}"`)) ?? games[0] ?? "";
+let [latest, pause, seed] = [0, 0, 1];
+
+/** @param {Problem} problem */
+function problem(problem) {
+  const { extent, line, severity } = problem;
+  const place = extent && line && button(`Line ${line}`, () => goTo(extent, line), { class: "plain" });
+  return element("p", { class: severity }, place, " ", problemText(problem));
+}
+
+/** @param {Outcome[]} outcomes */
+function tests(outcomes) {
+  const failed = outcomes.filter((it) => !it.passed).length;
+  const verdict =
+    failed > 0
+      ? `${failed} of ${outcomes.length} failed`
+      : outcomes.length > 0
+        ? `${outcomes.length} passed`
+        : "none yet";
+  const each = outcomes.map(({ name, passed, message, line, transcript }) =>
+    element(
+      "details",
+      { open: !passed, "data-key": name },
+      element("summary", { class: passed ? "passed" : "failed" }, passed ? "✓ " : "✗ ", name),
+      message &&
+        element(
+          "p",
+          { class: "error" },
+          button(`Line ${line}`, () => goToLine(line), { class: "plain" }),
+          " ",
+          prose(message),
+        ),
+      element("pre", {}, transcript),
+    ),
+  );
+  return [element("h2", {}, `Tests: ${verdict}`), each];
+}
+
+/**
+ * @param {Odds[]} all
+ * @param {boolean} hasBase
+ */
+function chart(all, hasBase) {
+  const mine = all[all.length - 1];
+  /** @param {Odds} odds */
+  const series = (odds) => (odds === mine ? "mine" : "base");
+  const most = Math.max(0.01, ...all.flatMap((odds) => odds.combatants.map((it) => it.first)));
+  const body = mine.combatants.map(({ name }, at) => {
+    const bars = all.map((odds) => {
+      const bar = element("span", { class: `fill ${series(odds)}` });
+      bar.style.width = `${(75 * odds.combatants[at].first) / most}%`;
+      return element("div", { class: "measure" }, bar, `${(100 * odds.combatants[at].first).toFixed(1)}%`);
+    });
+    const turns = all.map((odds) => element("div", {}, odds.combatants[at].turns.toFixed(2)));
+    return element("tr", {}, element("th", { scope: "row" }, name), element("td", {}, bars), element("td", {}, turns));
+  });
+  const legend = all.map((odds) => {
+    const method = odds.trials ? `from ${odds.trials.toLocaleString("en")} rounds` : "exact";
+    return element(
+      "span",
+      {},
+      element("span", { class: `swatch ${series(odds)}` }),
+      odds.title,
+      element("small", {}, ` ${method}`),
+    );
+  });
+  const compare = element(
+    "select",
+    { "aria-label": "Compare with" },
+    games.map((id) => element("option", { selected: id === other }, id)),
+  );
+  compare.onchange = () => ((other = compare.value), review());
+  const head = element(
+    "tr",
+    {},
+    element("td"),
+    ["Goes first", "Turns"].map((it) => element("th", { scope: "col" }, it)),
+  );
+  return [
+    element(
+      "div",
+      { class: "heading" },
+      element("h2", {}, "Odds in round 1"),
+      !hasBase && element("label", {}, "beside ", compare),
+    ),
+    element("div", { class: "legend" }, legend),
+    element("table", {}, element("thead", {}, head), element("tbody", {}, body)),
+  ];
+}
+
+/** @param {Line[]} lines */
+function sample(lines) {
+  const again = button("Roll again", () => ((seed += 1), review()), { "data-repeats": true });
+  return [element("div", { class: "heading" }, element("h2", {}, "A sample round"), again), logLines(lines)];
+}
+
+async function review() {
+  const serial = ++latest;
+  const body = { source: source.value, encounter: encounter.value, other, seed };
+  const checked = /** @type {Answer<{diagnostics: Problem[], loads: boolean, has_base: boolean}>} */ (
+    await ask("check", body)
+  );
+  if (serial !== latest) return;
+  const problems = checked.value?.diagnostics ?? checked.errors ?? [];
+  underline(problems);
+  fill(byId("problems"), problems.length > 0 ? problems.map(problem) : element("p", { class: "passed" }, "No errors"));
+  byId("results").classList.toggle("stale", !checked.value?.loads);
+  /** @type {[string, string, (value: any) => Child][]} */
+  const panels = [
+    ["test", "tests", tests],
+    ["sample", "sample", sample],
+    ["odds", "odds", (all) => chart(all, checked.value?.has_base ?? false)],
+  ];
+  for (const [name, id, draw] of checked.value?.loads ? panels : []) {
+    const { value, errors = [] } = await ask(name, body);
+    if (serial !== latest) return;
+    fill(byId(id), value ? draw(value) : [element("h2", {}, byId(id).ariaLabel), errors.map(problem)]);
+  }
+}
+
+function changed() {
+  latest += 1;
+  underline([]);
+  localStorage.setItem(DRAFT, source.value);
+  clearTimeout(pause);
+  pause = setTimeout(review, PAUSE);
+}
+
+/** @param {Answer<string>} answer */
+function take({ value, errors = [] }) {
+  if (value === undefined) fill(byId("problems"), errors.map(problem));
+  else replaceText(value);
+}
+
+function startAfresh() {
+  const kinds = ["a house rule for", "a copy of", "a whole new game"];
+  const fields = [
+    field("Start", { kind: "one", choices: kinds, required: true }),
+    field("Rules", { kind: "one", choices: shipped.map((it) => it.id), value: other }),
+  ];
+  /** @param {string[]} values */
+  const start = async ([kind, id]) =>
+    take(await ask(kind === kinds[1] ? "copy" : "starter", { other: kind === kinds[2] ? "" : id }));
+  askFor("New file", fields, start, "It replaces the text that is here. Ctrl-Z brings that back.");
+}
+
+function save() {
+  const title = /^(?:ruleset|house rule|part)\s+"(.*?)"/im.exec(source.value)?.[1] ?? "";
+  download(
+    `${
+      title
+        .toLowerCase()
+        .match(/[\p{L}\p{N}]+/gu)
+        ?.join("-") ?? "rules"
+    }.init`,
+    source.value,
+  );
+}
+
+fill(
+  byId("tools"),
+  button("New", startAfresh),
+  filePicker("Open", ".init", async ([file]) => take(await ask("text", await packed(file), "upload"))),
+  button("Tidy", async () => take(await ask("format", { source: source.value }))),
+  button("Download", save, { class: "main" }),
+);
+source.value = localStorage.getItem(DRAFT) ?? (await ask("starter", { other })).value ?? "";
+source.addEventListener("input", changed);
+encounter.addEventListener("input", changed);
+changed();
