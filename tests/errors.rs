@@ -153,6 +153,10 @@ fn warnings(seen: &mut Seen) {
     );
     seen.rules("roll-that-sorts-nothing", "roll quickness at start of fight { dice d20 }");
     seen.rules("tie-unsettled", &format!("{ordered} {{ tie nimble: higher dex }}"));
+    seen.rules(
+        "whole-score",
+        "stat nerve: number { modifier wits: wis }\norder turns by nerve { tie a: listed }",
+    );
     seen.rules("unused-stat", "stat luck: number");
     let rule = "house rule \"Mine\"\nusual base dnd35\nchange order turns { tie wits: higher wis }";
     seen.files("tie-never-reached", "mine", &[("mine.init", rule)]);

@@ -1,5 +1,6 @@
 //! The server's guards, from outside. `tests/browser/` has the pages.
-#![cfg(all(test, feature = "web"))]
+#![cfg(test)]
+#![cfg(feature = "web")]
 
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Read, Write};

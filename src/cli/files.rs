@@ -4,20 +4,30 @@ use super::arguments::{Format, New};
 use super::load;
 use super::output::{Exit, Finished, Output};
 use crate::ir::Layer;
-use crate::library::{EXTENSION, Shipped, starter};
-use crate::source::{Code, Diagnostic, Sources};
+use crate::library::{EXTENSION, Loader, Shipped, id_of, starter};
+use crate::source::{Code, Diagnostic, Sources, key};
 use crate::store::{self, shown};
 use crate::syntax;
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
-pub fn new(out: &Output, new: &New) -> Finished {
-    let mut path = new.file.clone().into_os_string();
-    if !shown(&new.file).to_lowercase().ends_with(EXTENSION) {
-        path.push(EXTENSION);
+fn with_extension(path: &Path) -> PathBuf {
+    let mut whole = path.as_os_str().to_owned();
+    if !shown(path).to_lowercase().ends_with(EXTENSION) {
+        whole.push(EXTENSION);
     }
-    let path = PathBuf::from(path);
+    whole.into()
+}
+
+pub fn new(out: &Output, new: &New) -> Finished {
+    let path = with_extension(&new.file);
     let file = shown(&path);
+    if Shipped.ids().iter().any(|id| key(id) == key(id_of(&file))) {
+        let message = format!("`{}` is the id of a file that ships with turnwise", id_of(&file));
+        return Err(
+            out.fail(Diagnostic::error(Code::Command, message).help("Choose another name."))
+        );
+    }
     let text = match &new.from {
         None => starter::ruleset(&file),
         Some(base) => {
@@ -50,23 +60,26 @@ fn reference(layer: &Layer, sources: &Sources, path: &Path) -> String {
 pub fn format(out: &Output, format: &Format) -> Finished {
     let (mut changed, mut failed) = (Vec::new(), false);
     for path in &format.files {
+        let path = &if path.exists() { path.clone() } else { with_extension(path) };
         match format_file(out, path, format.check) {
-            Ok(differs) => changed.extend(differs.then(|| shown(path))),
+            Ok(line) => changed.extend(line.map(|line| (shown(path), line))),
             Err(_) => failed = true,
         }
     }
     if out.json {
-        out.data(&json!({"changed": changed}))?;
+        out.data(&json!({"changed": changed.iter().map(|(file, _)| file).collect::<Vec<_>>()}))?;
     } else {
         let verdict =
             if format.check { "is not laid out as `fmt` would" } else { "is laid out afresh" };
-        out.lines(changed.iter().map(|file| format!("{file} {verdict}")))?;
+        out.lines(
+            changed.iter().map(|(file, line)| format!("{file} {verdict}, from line {line}")),
+        )?;
     }
     if failed || format.check && !changed.is_empty() { Err(Exit::WrongFile) } else { Ok(()) }
 }
 
-/// Gives whether the layout differs. A file that cannot be read is left as it is.
-fn format_file(out: &Output, path: &Path, only_check: bool) -> Finished<bool> {
+/// Gives the first line that differs. A file that cannot be read is left as it is.
+fn format_file(out: &Output, path: &Path, only_check: bool) -> Finished<Option<usize>> {
     let unreadable = |cause: String| out.fail(Diagnostic::error(Code::Unreadable, cause));
     let bytes = store::read_ruleset(path).map_err(unreadable)?;
     let (text, mut sources) = (crate::source::decode(&bytes), Sources::default());
@@ -76,5 +89,6 @@ fn format_file(out: &Output, path: &Path, only_check: bool) -> Finished<bool> {
         let ending = if bytes.contains(&b'\r') { "\r\n" } else { "\n" };
         store::replace(path, &laid_out.replace('\n', ending)).map_err(|error| out.fail(error))?;
     }
-    Ok(laid_out != text)
+    let same = text.lines().zip(laid_out.lines()).take_while(|(old, new)| old == new).count();
+    Ok((laid_out != text).then_some(same + 1))
 }

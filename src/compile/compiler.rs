@@ -164,9 +164,14 @@ impl<'a> Compiler<'a> {
         let wanted = list(kinds.iter().map(|kind| kind.word()), "or");
         let known = self.all(kinds).into_iter().map(|item| item.name.text.as_str());
         let other = self.symbol(&name.text, Kind::ALL).map(|it| it.item.kind.word());
+        let durations = did_you_mean(&name.text, known.clone()).or_else(|| {
+            let units = list(known.clone().map(|it| format!("`{it}`")), "and");
+            Some(format!("These rules have {units}. Or write `until end of own next turn`."))
+        });
         let first = kinds.first().map_or("", |kind| kind.word());
         Diagnostic::error(Code::UnknownName, format!("There is no {wanted} called `{}`", name.text))
             .at(name.span)
+            .or_help(durations.filter(|_| kinds == [Kind::Duration]))
             .or_help(other.map(|kind| format!("The {kind} of that name cannot stand here.")))
             .or_help(did_you_mean(&name.text, known))
             .help(format!("Declare it, starting with `{first} {}`.", name.text))

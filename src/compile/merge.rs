@@ -360,5 +360,6 @@ fn no_clause(old: &Merged, word: &str, name: &Name) -> Diagnostic {
         .at(name.span)
         .label(old.name.span, "declared here")
         .or_help(did_you_mean(&name.text, same.map(|clause| clause.key.name.as_str())))
+        .or_help((word == name.text).then(|| format!("To end an effect, write `clear {word}`.")))
         .help("`turnwise show` lists each rule's clauses.")
 }

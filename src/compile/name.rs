@@ -1,11 +1,11 @@
 //! Resolves a name, or a name after a dot, to the value that it stands for.
 
 use super::compiler::{ACTIONS, Checked, Compiler, EFFECTS, Read, STATS, Symbol};
-use super::merge::Space;
+use super::merge::{Merged, Space};
 use super::scope::{Scope, Typed};
 use crate::ir::{EffectTrait, Expression, Fact, Kind, Local, Trait, Type, local};
 use crate::source::{Code, Diagnostic, did_you_mean, list};
-use crate::syntax::tree::{self, ExpressionKind, Name};
+use crate::syntax::tree::{self, ExpressionKind, Name, ValueType};
 
 const FACTS: &[(&str, Fact, Type)] = &[
     ("acting", Fact::Acting, Type::Creature),
@@ -60,6 +60,10 @@ const OTHER_WORDS: &[(&[&str], &str)] = &[
     (&["true", "false"], "Write `yes` or `no`."),
     (&["my", "your", "their", "its", "his", "her", "the"], "Did you mean `own`?"),
     (&["each", "every", "everyone"], "Did you mean `any`?"),
+    (
+        &["enemy", "ally", "creature"],
+        "Name one, such as `target`, or go through them all with `for each`.",
+    ),
     (&["next"], "Say whose: `own next turn`, or `source's next turn`."),
     (&["name", "me", "it", "i"], "Did you mean `self`?"),
     (&["player", "players", "pc", "hero"], "Did you mean `party`?"),
@@ -207,11 +211,26 @@ impl<'a> Compiler<'a> {
                 budget.map(|_| format!("For the budget, write `left({text})` or `spent({text})`.")),
             )
             .or_help(aliased.map(|stat| format!("Did you mean `{stat}`?")))
+            .or_help(self.by_score(text))
             .or_help(other.map(|(_, help)| (*help).to_owned()))
             .or_help(did_you_mean(text, known))
             .or_help((!choices.is_empty()).then(|| format!("It may be {}.", list(choices, "or"))))
             .or_help(self.longer_name(text))
             .help(format!("If it is a column of the encounter, declare it: `stat {text}: number`."))
+    }
+
+    /// The define that turns a score into what is added to a roll, if the rules have one.
+    pub fn score_function(&self) -> Option<&'a str> {
+        let takes_score = |item: &&'a Merged| matches!(item.parameters(), [only] if matches!(&only.value_type, ValueType::Plain(it) if it.text == "score"));
+        let found = self.all(&[Kind::Define]).into_iter().find(takes_score);
+        found.map(|item| item.name.text.as_str())
+    }
+
+    /// For a name such as `might_bonus`, where `might` is a score.
+    fn by_score(&self, name: &str) -> Option<String> {
+        let stat = &self.rules.stats[self.rules.stat_named(name.rsplit_once('_')?.0)?];
+        let function = self.score_function().filter(|_| stat.value_type == Type::Score)?;
+        Some(format!("Did you mean `{function}({})`?", stat.name))
     }
 
     /// A guess at a name of which only the first word was written.

@@ -108,9 +108,10 @@ impl Scope {
     /// The creature that `what` is about.
     pub fn me(&self, what: &str, span: Span) -> Checked<Local> {
         self.me.ok_or_else(|| {
+            let what = if what.is_empty() { "This step".to_owned() } else { format!("`{what}`") };
             Diagnostic::error(
                 Code::Misplaced,
-                format!("`{what}` needs a creature, and there is none here"),
+                format!("{what} needs a creature, and there is none here"),
             )
             .label(span, "whose?")
             .help("This rule runs once for the whole fight. Put it in `for each creature { ... }`.")

@@ -102,7 +102,7 @@ impl<'a> Compiler<'a> {
         scope: &Scope,
         span: Span,
     ) -> Checked<Option<Operation>> {
-        let me = || scope.me("this step", span);
+        let me = || scope.me("", span);
         let creature = |this: &mut Self, who: &Option<tree::Expression>| match who {
             Some(who) => this.expect(who, scope, Type::Creature),
             None => me().map(Expression::Local),

@@ -11,6 +11,8 @@ pub struct Veil {
     /// Each name as its words, and whether only hidden things bear it.
     names: HashMap<Vec<String>, bool>,
     longest: usize,
+    /// The hidden names that are all punctuation, such as `???`.
+    wordless: Vec<String>,
 }
 
 fn words_of(text: &str) -> Vec<String> {
@@ -43,7 +45,9 @@ impl Veil {
             }
         }
         let longest = names.keys().map(Vec::len).max().unwrap_or(0);
-        Self { hidden, names, longest }
+        let unseen = (1..hidden.len()).filter(|who| hidden[*who]).map(|who| words.name(who));
+        let wordless = unseen.filter(|name| words_of(name).is_empty()).map(str::to_owned).collect();
+        Self { hidden, names, longest, wordless }
     }
 
     pub fn hides(&self, who: Id) -> bool {
@@ -52,6 +56,9 @@ impl Veil {
 
     /// The text, unless it names someone who is hidden.
     pub fn pass(&self, text: String) -> Option<String> {
+        if self.wordless.iter().any(|name| text.contains(name)) {
+            return None;
+        }
         let words = words_of(&text);
         let mut rest = &words[..];
         while !rest.is_empty() {

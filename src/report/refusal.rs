@@ -99,7 +99,7 @@ impl Words<'_> {
     fn comes_back(&self, budget: usize) -> String {
         let refills =
             self.rules.budgets[budget].refills.iter().map(|span| quote(self.sources, *span));
-        match list(refills, "and") {
+        match list(refills.filter(|when| !when.ends_with("start of fight")), "and") {
             never if never.is_empty() => "It does not refill in this fight.".to_owned(),
             when => format!("It comes back {}.", when.replace(" own ", " its own ")),
         }

@@ -3,7 +3,7 @@
 use super::quote;
 use crate::ir::{Kind, LinkKind, Next, Outline, Rules, Usage};
 use crate::library::id_of;
-use crate::source::{Sources, Span, spoken};
+use crate::source::{Sources, Span, list, spoken};
 use serde::Serialize;
 
 #[derive(Clone, Debug, Serialize)]
@@ -40,6 +40,7 @@ pub fn explain(rules: &Rules, sources: &Sources) -> Vec<Section> {
         ("Effects", show.items(&[Kind::Effect])),
         ("Durations", show.items(&[Kind::Duration])),
         ("Triggers", show.items(&[Kind::Trigger])),
+        ("Moments that a rule can wait for", show.items(&[Kind::Moment])),
         ("Counters", show.items(&[Kind::Counter])),
         ("Columns", show.columns()),
         ("Options", show.options()),
@@ -218,7 +219,11 @@ impl Show<'_> {
                 .collect();
             Some(Entry { details, ..self.entry(text, item.span) })
         });
-        entries.collect()
+        let unread =
+            self.rules.stats.iter().filter(|it| it.kind == Kind::Stat && it.usage != Usage::Read);
+        let unread = list(unread.map(|stat| &stat.name), "and");
+        let rest = (!unread.is_empty()).then(|| format!("A house rule may also read {unread}."));
+        entries.chain(rest.map(|text| self.entry(text, Span::default()))).collect()
     }
 
     fn options(&self) -> Vec<Entry> {

@@ -3,9 +3,12 @@
 use super::{Fight, first_word};
 use crate::engine::{Chance, Wait};
 use crate::ir::parse_number;
-use crate::source::key;
+use crate::source::{did_you_mean, key};
 use crate::table::View;
 use serde_json::Value;
+
+const FORMS: &str = "A test can say `expect acting Ann`, `expect Ann hp 5`, `expect Ann has dazed`, \
+    `expect round 1: Ann, Orc` or `refused do attack`";
 
 type Checked = Result<(), String>;
 
@@ -101,7 +104,8 @@ impl Fight {
         });
         let Some((combatant, what, wanted)) = named else {
             let counter = words.first().and_then(|name| view.counters.get(&key(name)));
-            let counter = counter.ok_or("no combatant or counter has that name")?;
+            let counter =
+                counter.ok_or(format!("no combatant or counter has that name. {FORMS}"))?;
             return same(&text(counter), &words[1..].join(" "));
         };
         if what == "has" || what == "lacks" {
@@ -118,6 +122,24 @@ impl Fight {
             let mark = words.rules.marks.iter().position(|mark| *mark == key(&wanted));
             let has =
                 state.effects_on(who).any(is_it) || mark.is_some_and(|mark| state.has(who, mark));
+            // Otherwise a misspelt name would be lacking, and pass.
+            let name = wanted.split(|c: char| c.is_ascii_digit()).next().unwrap_or_default();
+            let is_known = words
+                .rules
+                .marks
+                .iter()
+                .any(|it| format!("{}_", key(name)).starts_with(&format!("{it}_")))
+                || !key(name).is_empty()
+                    && self.transcript.iter().any(|line| {
+                        format!("_{}_", key(line)).contains(&format!("_{}_", key(name)))
+                    });
+            if !has && !is_known {
+                let guess = did_you_mean(name, words.rules.marks.iter().map(String::as_str));
+                return Err(format!(
+                    "there is no effect `{wanted}`. {}",
+                    guess.as_deref().unwrap_or(FORMS)
+                ));
+            }
             let all = combatant
                 .effects
                 .iter()
@@ -137,7 +159,7 @@ impl Fight {
         match combatant.budgets.get(&what).or_else(|| combatant.stats.get(&what)) {
             Some(value) => same(&text(value), &wanted),
             None if self.table.rules().stat_named(&what).is_some() => same("empty", &wanted),
-            None => Err(format!("there is no stat or budget `{what}`")),
+            None => Err(format!("there is no stat or budget `{what}`. {FORMS}")),
         }
     }
 
@@ -179,6 +201,7 @@ impl Fight {
                     .join(", "),
             )
         };
+        let wanted = &wanted.replace(", then ", ", ");
         same(&written(false), wanted).or_else(|_| same(&written(true), wanted))
     }
 }

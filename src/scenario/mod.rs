@@ -284,9 +284,12 @@ impl Fight {
     }
 
     fn until(&mut self, goal: &str) -> Result<(), String> {
-        self.command("next")?;
         let (word, rest) = first_word(goal);
         let number = crate::ir::parse_number(rest);
+        if word == "round" && number.is_none() {
+            return Err("the round must be a number, in digits".to_owned());
+        }
+        self.command("next")?;
         self.advance(goal, |fight| {
             let state = fight.table.state();
             match (word.as_str(), number) {

@@ -47,6 +47,7 @@ codes! {
     TieNeverReached "tie-never-reached",
     TieUnsettled "tie-unsettled",
     Unused "unused",
+    Misreading "misreading",
     Option "option",
     Encounter "encounter",
     Column "column",

@@ -31,7 +31,7 @@ pub fn closest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
     let near = known.into_iter().filter(|name| name.chars().count().abs_diff(length) <= allowed);
     near.map(|name| (strsim::osa_distance(&typed, &key(name)), name))
         .filter(|(distance, _)| *distance <= allowed && *distance < length)
-        .min_by_key(|(distance, _)| *distance)
+        .min_by_key(|(distance, name)| (*distance, !name.starts_with(&typed)))
         .map(|(_, name)| name)
 }
 

@@ -36,6 +36,17 @@ pub fn read_ruleset(path: &Path) -> Result<Vec<u8>, String> {
         .map_err(|cause| cause.replace(&most.to_string(), &limits::RULESET_BYTES.to_string()))
 }
 
+/// Notepad adds `.txt` to a name, and Windows then hides it.
+fn misnamed(path: &Path) -> Result<Option<Found>, String> {
+    let name = shown(path);
+    match Path::new(&format!("{name}.txt")).is_file() {
+        true => Err(format!(
+            "There is no `{name}`, but there is `{name}.txt`. Take `.txt` off its name"
+        )),
+        false => Ok(None),
+    }
+}
+
 impl Disk {
     /// Looks in `TURNWISE_RULESETS`, the built-in files, the working folder and the user's own.
     pub fn new() -> Self {
@@ -87,7 +98,7 @@ impl Loader for Disk {
                     "A ruleset can use only {EXTENSION} files, and `{wanted}` is not one"
                 ));
             }
-            return path.exists().then(|| Self::open(&path)).transpose();
+            return if path.exists() { Self::open(&path).map(Some) } else { misnamed(&path) };
         }
         // A copy that keeps a shipped file's name can still use the original.
         let near = Self::by_id(beside.as_slice(), wanted, from)?;
@@ -98,7 +109,10 @@ impl Loader for Disk {
             None if from.is_none() && Path::new(wanted).is_file() => {
                 Self::open(Path::new(wanted)).map(Some)
             }
-            None => Self::by_id(&self.own, wanted, None),
+            None => match Self::by_id(&self.own, wanted, None)? {
+                None => misnamed(Path::new(&format!("{wanted}{EXTENSION}"))),
+                found => Ok(found),
+            },
         }
     }
 

@@ -59,10 +59,15 @@ impl Reader {
             if body.is_step(statement.head) {
                 body.cover(statement.span);
             }
+            let first = body.clauses.len();
             if let Err(error) =
                 self.clause_or_step(statement.head, statement.block.as_deref(), body)
             {
                 self.fail(error, statement, Setting::Item(body.kind));
+            }
+            // An effect's rule runs to the end of its steps.
+            for rule in body.clauses.iter_mut().skip(first).filter(|it| it.has_steps()) {
+                rule.span = rule.span.to(statement.span);
             }
         }
     }

@@ -23,6 +23,7 @@ pub fn parse(text: &str, span: Span) -> (Document, Vec<Diagnostic>) {
     let mut reader = Reader { errors, ..Reader::default() };
     let entries = layout::read(&sound, span).map_err(|error| reader.errors.push(error));
     let entries = entries.unwrap_or_default();
+    layout::check_indents(&entries, Text { text: &sound, span }, &mut reader.errors);
     let mut rest = &entries[..];
     while let [entry, later @ ..] = rest {
         rest = later;

@@ -110,6 +110,31 @@ impl<'a> Text<'a> {
     }
 }
 
+/// Finds lines that are indented as if they shared the `:` above them, which takes only one step.
+pub fn check_indents(entries: &[Entry], file: Text, errors: &mut Vec<Diagnostic>) {
+    let indent = |text: &str| text.len() - text.trim_start().len();
+    let all: Vec<&Statement> = statements(entries).collect();
+    for (at, statement) in all.iter().enumerate() {
+        check_indents(statement.block.as_deref().unwrap_or_default(), file, errors);
+        let (Some((_, step)), Some(next)) =
+            (statement.head.text.split_once(":\n"), all.get(at + 1))
+        else {
+            continue;
+        };
+        let line_start = |span: Span| {
+            let before = file.between(file.span.start, span.start).text;
+            before.rsplit('\n').next().filter(|it| it.trim().is_empty()).map(str::len)
+        };
+        let own = line_start(statement.span).unwrap_or(usize::MAX);
+        if line_start(next.span) == Some(indent(step)) && indent(step) > own && own > 0 {
+            let error = Diagnostic::error(Code::Unclosed, "A `:` takes only the one step after it");
+            errors.push(error.label(next.head.span, "so this would run whatever happens").help(
+                "Write `{` in place of the `:`, and `}` after the last step. Or indent this less.",
+            ));
+        }
+    }
+}
+
 pub fn statements<'a, 'b>(entries: &'b [Entry<'a>]) -> impl Iterator<Item = &'b Statement<'a>> {
     entries.iter().filter_map(|entry| match entry {
         Entry::Statement(statement) => Some(statement),

@@ -31,6 +31,9 @@ const OTHER_WORDS: &[(&str, &str)] = &[
     ("extends", "usual base"), ("import", "use"), ("include", "use"), ("description", "about"),
     ("condition", "effect"), ("modify", "change"), ("edit", "change"), ("delete", "remove"),
     ("resets", "refills"), ("roll", "dice"), ("die", "dice"), ("bonus", "modifier"),
+    ("per round", ", refills at start of round"), ("per turn", ", refills at start of own turn"),
+    ("per fight", ", refills at start of fight"), ("roll with advantage", "advantage NAME"),
+    ("with advantage", "advantage NAME"), ("only if", "requires"),
     ("keep highest", "kh1"), ("keep lowest", "kl1"), ("drop lowest", "dl1"),
 ];
 const NEEDLESS: &[&str] = &["the", "a", "an", "each", "every", "then", "=", ":", ",", ".", "add"];
@@ -39,7 +42,8 @@ const NEEDLESS: &[&str] = &["the", "a", "an", "each", "every", "then", "=", ":",
 const MISSING: &[(&str, &[&str], &[&str])] = &[
     ("own", &[], &["turn", "chance"]), ("self", &[], &["gains", "loses", "takes", "rolls", "changes"]),
     ("at", &[], &["start", "end"]), ("of", &["start", "end"], &[]), ("for", &["lasts"], &[]),
-    (",", &[], &[]), (":", &[], &[]), ("else 0", &[], &[""]), ("do", &[""], &[]), ("set", &[""], &[]),
+    (",", &[], &[]), (":", &[], &[]), ("else 0", &[], &[""]), ("else \"why not\"", &[], &[""]),
+    ("if round =", &["round"], &[]), ("one of", &[":"], &[]), ("do", &[""], &[]), ("set", &[""], &[]),
 ];
 
 struct Edit {
@@ -67,7 +71,14 @@ pub fn mend(line: Text, read: &impl Fn(Text) -> Parsed<()>) -> Option<(String, D
     let beside = tokens.iter().find(|it| it.start >= range.start).or(tokens.last())?;
     let range = if range.is_empty() { beside.start..beside.end() } else { range };
     let shown = mended.split_whitespace().collect::<Vec<_>>().join(" ");
-    let choice = if shown.contains("NAME") { " Choose any word for NAME." } else { "" };
+    let is_pair = tokens.windows(2).any(|it| {
+        it[1].start == range.start && it[0].is_word() && it[1].is_word() && !it[1].is_number()
+    });
+    let choice = match () {
+        () if shown.contains("NAME") => " Choose any word for NAME.",
+        () if is_pair && cause.starts_with("`,`") => " If that is one name, join it with `_`.",
+        () => "",
+    };
     let error = Diagnostic::error(Code::Phrase, cause)
         .at(line.span.part(range.start, range.end))
         .help(format!("Did you mean `{shown}`?{choice}"));
@@ -93,7 +104,8 @@ fn search(
         kinds.iter().flat_map::<Vec<Edit>, _>(starts).collect()
     };
     let mut hopeful = Vec::new();
-    for edit in each(&[tighten, translate, respell, leave_out, turn_round, quote, put_in, bracket])
+    for edit in
+        each(&[tighten, translate, respell, leave_out, turn_round, recast, quote, put_in, bracket])
     {
         let (edited, rest) = (edit.apply(line), line.len() - edit.range.end);
         match unread(&edited) {
@@ -105,7 +117,11 @@ fn search(
         }
     }
     let mut further = hopeful.into_iter().take(if depth > 1 { 3 } else { 0 });
-    let longer = further.find_map(|(text, edit)| Some((search(&text, depth - 1, unread)?.0, edit)));
+    let longer = further.find_map(|(text, edit)| {
+        // A missing `own` is sure enough to report, whatever else is wrong further on.
+        let sure = (edit.with == "own").then(|| text.clone());
+        Some((search(&text, depth - 1, unread).map(|it| it.0).or(sure)?, edit))
+    });
     // Almost anything can be made into a name, so that is the last resort.
     let named = each(&[name, join]).into_iter().map(|edit| (edit.apply(line), edit));
     longer.or_else(|| named.filter(|_| depth == MOST_EDITS).find(|it| unread(&it.0).is_none()))
@@ -172,6 +188,21 @@ fn turn_round(_: &str, tokens: &[Token]) -> Vec<Edit> {
     }
 }
 
+/// `target is winded` as a step, and `when self takes harm`.
+fn recast(_: &str, tokens: &[Token]) -> Vec<Edit> {
+    match tokens {
+        [who, is, what] if is.text == "is" && who.start == 0 => {
+            let with = format!("apply {} to {}", what.text, who.text);
+            vec![edit(0..what.end(), with, "This says how things are, and not what to do")]
+        }
+        [takes, what, ..] if takes.text == "takes" && what.is_word() => {
+            let with = format!("is {}ed", what.text.trim_end_matches('e'));
+            vec![edit(takes.start..what.end(), with, "`takes` is only for actions")]
+        }
+        _ => Vec::new(),
+    }
+}
+
 /// The places before a token and, if it is the last, after it.
 fn gaps(tokens: &[Token]) -> impl Iterator<Item = Range<usize>> + Clone + use<> {
     let after = (tokens.len() == 1).then(|| tokens[0].end());
@@ -183,6 +214,7 @@ fn put_in(line: &str, tokens: &[Token]) -> Vec<Edit> {
         let cause = match *word {
             "own" | "self" => "This does not say whose".to_owned(),
             "else 0" => "A value that starts with `if` needs an `else`".to_owned(),
+            "if round =" => "A moment comes in every round, so a test must pick one".to_owned(),
             _ => format!("`{word}` is missing here"),
         };
         let fits = |gap: &Range<usize>| {
@@ -190,7 +222,7 @@ fn put_in(line: &str, tokens: &[Token]) -> Vec<Edit> {
                 words.is_empty() || words.contains(&&*found.unwrap_or_default().to_lowercase())
             };
             (gap.start > 0 || !is_keyword(tokens[0].text) || *word == "at")
-                && is_among(before, line[..gap.start].split_whitespace().next_back())
+                && is_among(before, token::split(&line[..gap.start]).last().map(|it| it.text))
                 && is_among(
                     after,
                     line[gap.start..].split([' ', ':', ',']).find(|it| !it.is_empty()),
@@ -277,10 +309,13 @@ pub fn advise(line: Text, mut error: Diagnostic) -> Diagnostic {
         Some('0'..='9') if found.first_word().text.contains(char::is_alphabetic) => {
             "A name starts with a letter, and dice look like `2d6`."
         }
+        _ if error.code != Code::Phrase => return error,
         _ if word == "when" => {
-            "`when` waits for someone who gains, loses, changes or rolls something. A test goes \
-             after it: `when self changes speed if speed < 5`."
+            "It names what happens, and then any test: `when self rolls quickness if \
+             quickness.natural = 20`, `when self changes speed if speed < 5`, or `when self is \
+             MOMENT` with one that `turnwise show` lists."
         }
+        _ if word == "costs" => "Give each cost a line of its own, such as `costs 2 effort`.",
         _ => return error,
     };
     error.help = Some(help.to_owned());

@@ -248,10 +248,21 @@ pub fn unknown(text: Text, setting: Setting) -> Diagnostic {
     }
     if let Some(clause) = find(CLAUSES, text) {
         let homes = list(clause.within.iter().map(|kind| format!("`{}`", kind.word())), "or");
-        return misplaced(format!("It is a clause of {homes}."));
+        return misplaced(match (clause.rule, setting) {
+            (Rule::occasion, Setting::Item(Action | Command)) => {
+                "To have it answer something, add \
+                a trigger that offers it: `trigger NAME { when ...; offer ACTION }`."
+                    .into()
+            }
+            _ => format!("It is a clause of {homes}, as in `{}`.", clause.example),
+        });
     }
     if find(STEPS, text).is_some() {
-        return misplaced("It is a step, so it needs a moment: `at start of own turn: ...`".into());
+        let example = match setting {
+            Setting::Item(Effect | Duration) => format!("at start of own turn: {word} ..."),
+            _ => format!("trigger NAME {{ at start of round; {word} ... }}"),
+        };
+        return misplaced(format!("It is a step, so it needs a moment: `{example}`"));
     }
     if find(ITEMS, text).or(find(OPENERS, text)).is_some() {
         return misplaced("It stands at the top of a file. Is a `}` missing above it?".into());

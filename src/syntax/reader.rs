@@ -23,7 +23,9 @@ impl Reader {
     /// Notes an error in a statement, in the best words that can be found.
     pub fn fail(&mut self, error: Diagnostic, statement: &Statement, setting: Setting) {
         let (head, block) = (statement.head, statement.block.as_deref());
-        let has_guess = error.help.as_ref().is_some_and(|help| help.starts_with("Did you mean"));
+        let has_guess = error.span().start == head.span.start
+            && !head.after_word().starts_with_word("is")
+            && error.help.as_ref().is_some_and(|help| help.starts_with("Did you mean"));
         let is_slip = matches!(
             error.code,
             Code::Phrase | Code::UnknownKeyword | Code::Misplaced | Code::ReservedWord

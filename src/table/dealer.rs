@@ -220,7 +220,8 @@ impl Driver for Dealer {
                 let why = if deck.cards.iter().any(|card| is_it(&card.name)) {
                     "it is already drawn"
                 } else {
-                    "it has no such card"
+                    let last = deck.cards.last().map_or("", |card| &card.name);
+                    &format!("it has no such card. Its cards are written like {last}")
                 };
                 let found = cards.iter().position(|card| is_it(&deck.cards[*card].name));
                 found.ok_or_else(|| {

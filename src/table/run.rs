@@ -182,9 +182,12 @@ impl Run<'_> {
                     &first.text,
                     help::VERBS.iter().map(|verb| verb.word()).chain(actions),
                 );
-                let named = self.finder().find(&words[..1], true).map(|_| {
-                    format!("For what someone else does, type `{}: COMMAND`.", first.text)
-                });
+                let named = self
+                    .finder()
+                    .find(&words[..1], true)
+                    .map(|_| format!("For what they do, type `{}: do ACTION`.", first.text));
+                let guess =
+                    first.is("apply").then(|| "Type `effect NAMES EFFECT`.".into()).or(guess);
                 let unknown = slip(format!("There is no command `{}` in these rules", first.text))
                     .or_help(guess);
                 Err(match answer {

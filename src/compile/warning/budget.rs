@@ -1,0 +1,88 @@
+//! Budgets that never come back, and actions that nobody can pay for.
+
+use super::{Review, occasions, place};
+use crate::compile::compiler::Item;
+use crate::ir::{Cost, Kind, When};
+use crate::source::{Code, Diagnostic};
+use crate::syntax::tree::{BudgetChange, Name, Paid, StepKind, Value};
+
+impl Review<'_, '_> {
+    pub(super) fn never_refilled(&self, item: Item, index: usize) -> Option<Diagnostic> {
+        let name = &item.name.text;
+        let is_refilled = occasions(item).next().is_some()
+            || self.is_changed(name, BudgetChange::Refill)
+            || self.is_changed(name, BudgetChange::Grant);
+        let help = match self.compiler.rules.budgets[index].amount.is_never() {
+            true => format!(
+                "Give it an amount, `budget {name}: 1, refills at start of own turn`, or `grant` it."
+            ),
+            false => "Add `refills at start of own turn`. If it has to last the whole fight, say \
+                `refills at start of fight`."
+                .to_owned(),
+        };
+        let message = format!("The budget `{name}` is never refilled");
+        (!is_refilled)
+            .then(|| Diagnostic::warning(Code::NeverRefilled, message).at(place(item)).help(help))
+    }
+
+    /// The most of a budget that an action can have, where that is sure.
+    fn most(&self, budget: usize, action: usize) -> Option<i64> {
+        let (rules, items) = (&self.compiler.rules, self.compiler.all(&[Kind::Budget]));
+        let each = rules.budgets[budget].payers.iter().map(|at| {
+            let (payer, item) = (&rules.budgets[*at], items[*at]);
+            let is_plain = item.clauses.iter().all(|it| it.condition.is_none())
+                && item.value(Value::Main).is_none_or(|it| it.number().is_some());
+            if !payer.only_for.is_empty()
+                && !payer.only_for.iter().any(|it| rules.may_be(action, *it))
+            {
+                return Some(0);
+            }
+            let grows = payer.carries_over || self.is_changed(&payer.name, BudgetChange::Grant);
+            payer.amount.constant().filter(|_| is_plain && !grows)
+        });
+        each.into_iter().try_fold(0_i64, |sum, most| Some(sum.saturating_add(most?.max(0))))
+    }
+
+    /// Adds what an action is sure to cost to `needs`, by budget.
+    fn costs(&self, action: usize, times: i64, depth: usize, needs: &mut [i64]) {
+        let costs = self.compiler.rules.actions[action].costs.iter();
+        for When { condition, value: Cost { amount, of }, .. } in costs {
+            let sure = condition.constant().and(amount.constant()).unwrap_or(0);
+            let amount = sure.saturating_mul(times);
+            match needs.get_mut(*of) {
+                Some(need) => *need = need.saturating_add(amount),
+                None if depth < 4 && amount > 0 => self.costs(*of, amount, depth + 1, needs),
+                None => {}
+            }
+        }
+    }
+
+    pub(super) fn unpayable(&self, item: Item, action: usize) -> Option<Diagnostic> {
+        let (rules, name) = (&self.compiler.rules, &item.name.text);
+        let is_it =
+            |kind: &Name| self.compiler.kind(kind).is_ok_and(|kind| rules.may_be(action, kind));
+        let is_paid_otherwise = self.any_step(|step| match step {
+            StepKind::Do { action, paid: Paid::Nothing | Paid::With(_), .. } => {
+                action.as_name().is_some_and(is_it)
+            }
+            StepKind::Offer(kind, Paid::Nothing | Paid::With(_)) => is_it(kind),
+            _ => false,
+        });
+        let mut needs = vec![0; rules.budgets.len()];
+        self.costs(action, 1, 0, &mut needs);
+        let mut short = (0..needs.len()).filter(|at| needs[*at] > 0 && !is_paid_otherwise);
+        let (budget, most) =
+            short.find_map(|at| Some((at, self.most(at, action).filter(|it| *it < needs[at])?)))?;
+        let declared = self.compiler.all(&[Kind::Budget])[budget];
+        let (needed, budget) = (needs[budget], &declared.name.text);
+        let message = format!("Nobody can pay for `{name}`");
+        let warning = Diagnostic::warning(Code::Unpayable, message)
+            .label(place(item), format!("this costs {needed} {budget}"))
+            .label(place(declared), format!("and can be paid at most {most}"));
+        Some(warning.help("Lower the cost, raise the budget, or `grant` more of it in some rule."))
+    }
+
+    fn is_changed(&self, budget: &str, change: BudgetChange) -> bool {
+        self.any_step(|it| matches!(it, StepKind::Budget(how, _, name) if *how == change && name.text == budget))
+    }
+}

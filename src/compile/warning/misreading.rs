@@ -1,0 +1,104 @@
+//! Lines that work, but seldom mean what their authors think.
+
+use super::{Review, occasions};
+use crate::compile::compiler::Item;
+use crate::compile::merge::unit_at;
+use crate::dice::Arithmetic;
+use crate::ir::{Kind, Type};
+use crate::source::{Code, Diagnostic, Span};
+use crate::syntax::tree::{
+    Clause, Expression, ExpressionKind, Form, Moment, Name, Named, Operator,
+};
+
+/// The names that stand bare in a sum, a comparison or a list of tests.
+fn bare_names(expression: &Expression) -> Vec<&Name> {
+    match &*expression.kind {
+        ExpressionKind::Name(name) => vec![name],
+        ExpressionKind::Binary(_, Operator::Arithmetic(how), _) if *how != Arithmetic::Add => {
+            Vec::new()
+        }
+        ExpressionKind::Binary(left, _, right) => [bare_names(left), bare_names(right)].concat(),
+        _ => Vec::new(),
+    }
+}
+
+fn misread(message: String) -> Diagnostic {
+    Diagnostic::warning(Code::Misreading, message)
+}
+
+impl Review<'_, '_> {
+    pub(super) fn misreadings(&self, item: Item) -> Vec<Diagnostic> {
+        let own = item.clauses.iter().filter(|clause| self.compiler.is_authors(clause.span));
+        let each = own.filter_map(|clause| match &clause.form {
+            Form::Named(Named::Modifier, value) => {
+                self.whole_score(value).or_else(|| self.other_modifier(item, clause))
+            }
+            Form::Named(Named::Dice, value) => self.whole_score(value),
+            Form::Costs(_, budget) => self.further_cost(item, clause, budget),
+            Form::Occasion(..) => self.column_for_amount(item, clause),
+            _ => None,
+        });
+        each.collect()
+    }
+
+    fn whole_score(&self, value: &Expression) -> Option<Diagnostic> {
+        let is_score = |name: &&Name| self.stat_type(name) == Some(Type::Score);
+        let name = bare_names(value).into_iter().find(is_score)?;
+        let (score, modifier) = (&name.text, self.compiler.score_function()?);
+        let message = format!("`{score}` is the whole score, such as 14, and not its modifier");
+        let help =
+            format!("Write `{modifier}({score})`. For the whole score, write `1 * {score}`.");
+        Some(misread(message).at(name.span).help(help))
+    }
+
+    fn stat_type(&self, name: &Name) -> Option<Type> {
+        let symbol = self.compiler.symbol(&name.text, &[Kind::Stat])?;
+        Some(self.compiler.rules.stats[symbol.index].value_type)
+    }
+
+    /// The log lists a stat's modifiers among those of the roll that adds it.
+    fn other_modifier(&self, item: Item, clause: &Clause) -> Option<Diagnostic> {
+        let (rules, name) = (&self.compiler.rules, &clause.key.name);
+        let roll = &rules.rolls[self
+            .compiler
+            .symbol(&item.name.text, &[item.kind])
+            .filter(|_| item.kind == Kind::Roll)?
+            .index];
+        let mut stats = roll.modifiers.iter().filter_map(|part| Some(&rules.stats[part.stat?]));
+        let (stat, other) =
+            stats.find_map(|it| Some((it, it.modifiers.iter().find(|it| it.name == *name)?)))?;
+        let help = format!(
+            "To alter that one, write `change stat {} {{ modifier {name}: ... }}`.",
+            stat.name
+        );
+        let message = format!("This adds to the modifier `{name}`, and does not take its place");
+        Some(misread(message).at(clause.span).label(other.span, "this still counts").help(help))
+    }
+
+    /// A cost in something that the same file brings in is surely meant as a further one.
+    fn further_cost(&self, item: Item, clause: &Clause, budget: &Name) -> Option<Diagnostic> {
+        let file = |span: Span| unit_at(self.compiler.units, span).map(|unit| &unit.name);
+        let is_sure = |it: &Clause| matches!(it.form, Form::Costs(..)) && it.condition.is_none();
+        let is_older = |it: &&&Clause| is_sure(it) && file(it.span) != file(clause.span);
+        let older = item.clauses.iter().take_while(|it| it.span != clause.span).find(is_older)?;
+        let declared = self.compiler.symbol(&budget.text, &[Kind::Budget, Kind::Type])?.item.name;
+        let is_own = file(declared.span) == file(clause.span);
+        let help = "Put `remove costs` before it. To keep both, write both here.";
+        let message = format!("`{}` now has this cost as well as its old one", item.name.text);
+        let warning = misread(message).at(clause.span).label(older.span, "the old one").help(help);
+        (is_sure(clause) && item.kind == Kind::Action && !is_own).then_some(warning)
+    }
+
+    /// As in `when self is harmed if harm > 9`, where `harm` is a column.
+    fn column_for_amount(&self, item: Item, clause: &Clause) -> Option<Diagnostic> {
+        let Moment::Declared(moment) = &occasions(item).next()?.moment else { return None };
+        let value =
+            self.compiler.symbol(&moment.text, &[Kind::Moment])?.item.parameters().first()?;
+        let is_like =
+            |name: &&Name| moment.text.starts_with(&name.text) && self.stat_type(name).is_some();
+        let name = bare_names(clause.condition.as_ref()?).into_iter().find(is_like)?;
+        let message =
+            format!("`{}` is a column of the encounter, and not what just happened", name.text);
+        Some(misread(message).at(name.span).help(format!("Did you mean `{}`?", value.name.text)))
+    }
+}

@@ -1,0 +1,152 @@
+//! Warns of rules that are sound, and yet cannot do what they say.
+//!
+//! A step that an option switches off still counts as there, so no setting causes a warning.
+
+mod budget;
+mod misreading;
+mod order;
+
+use super::compiler::{Compiler, Item};
+use super::merge::unit_at;
+use crate::ir::{Kind, Role, Usage};
+use crate::library::Shipped;
+use crate::source::{Code, Diagnostic, Span};
+use crate::syntax::tree::{Form, Moment, Name, Occasion, Period, Plain, StepKind, walk};
+
+struct Review<'a, 'b> {
+    compiler: &'b Compiler<'a>,
+    /// Every step that some rule can reach.
+    steps: Vec<&'a StepKind>,
+}
+
+impl Compiler<'_> {
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        let mut steps = Vec::new();
+        let used = self.items.iter().filter(|item| !self.unused.contains(&item.name.span));
+        for clause in used.flat_map(|item| &item.clauses) {
+            if let Form::Steps(own) | Form::Occasion(_, own) = &clause.form {
+                walk(own, &mut |step| steps.push(&step.kind));
+            }
+        }
+        let review = Review { compiler: self, steps };
+        let own = self.items.iter().filter(|item| {
+            item.edits.iter().chain([&item.name.span]).any(|it| self.is_authors(*it))
+        });
+        own.flat_map(|item| review.item(item)).collect()
+    }
+
+    /// An author can do nothing about a shipped file that is only built on.
+    fn is_authors(&self, span: Span) -> bool {
+        let last = self.units.last().map(|unit| &unit.name);
+        unit_at(self.units, span)
+            .is_some_and(|it| Some(&it.name) == last || !it.name.starts_with(Shipped::PREFIX))
+    }
+}
+
+fn place(item: Item) -> Span {
+    item.edits.last().copied().unwrap_or(item.name.span)
+}
+
+fn occasions<'a>(item: Item<'a>) -> impl Iterator<Item = &'a Occasion> {
+    item.clauses.iter().filter_map(|clause| match &clause.form {
+        Form::Occasion(occasion, _) => Some(occasion),
+        _ => None,
+    })
+}
+
+impl<'a> Review<'a, '_> {
+    fn item(&self, item: Item<'a>) -> Vec<Diagnostic> {
+        let Some(symbol) = self.compiler.symbol(&item.name.text, &[item.kind]) else {
+            return Vec::new();
+        };
+        let mut found: Vec<Diagnostic> = self.moments(item).chain(self.misreadings(item)).collect();
+        found.extend(match item.kind {
+            Kind::Budget => self.never_refilled(item, symbol.index),
+            Kind::Type | Kind::Action | Kind::Command => self.unpayable(item, symbol.index),
+            Kind::Stat | Kind::Variable => self.unused_stat(item, symbol.index),
+            Kind::Roll => self.idle_roll(item, symbol.index),
+            Kind::Deck => self.unshuffled(item, symbol.index),
+            Kind::Order => self.unreached_tie(item).or_else(|| self.unsettled_tie(item)),
+            _ => None,
+        });
+        found
+    }
+
+    fn any_step(&self, test: impl Fn(&StepKind) -> bool) -> bool {
+        self.steps.iter().any(|step| test(step))
+    }
+
+    fn is_rolled(&self, roll: &Name) -> bool {
+        let item = self.compiler.symbol(&roll.text, &[Kind::Roll]).map(|it| it.item);
+        item.is_none_or(|item| occasions(item).next().is_some())
+            || self.any_step(|it| matches!(it, StepKind::Roll(name) if name.text == roll.text))
+    }
+
+    /// The step that would bring a moment about, if no rule takes it.
+    fn lacking_step(&self, moment: &Moment) -> Option<String> {
+        let unless = |step: &str, test: &dyn Fn(&StepKind) -> bool| {
+            (!self.any_step(test)).then(|| step.to_owned())
+        };
+        match moment {
+            Moment::Start(Period::Round) | Moment::End(Period::Round) => {
+                unless("begin round", &|it| matches!(it, StepKind::BeginRound(_)))
+            }
+            Moment::Start(Period::Turn) | Moment::End(Period::Turn) => {
+                unless("begin turn", &|it| matches!(it, StepKind::BeginTurn))
+            }
+            Moment::Start(Period::Chance) | Moment::End(Period::Chance) => {
+                unless("act", &|it| matches!(it, StepKind::Act))
+            }
+            Moment::Suspends | Moment::Resumes => {
+                unless("suspend turn", &|it| matches!(it, StepKind::Plain(Plain::SuspendTurn)))
+            }
+            Moment::Declared(Name { text, .. }) => unless(
+                &format!("announce {text}"),
+                &|it| matches!(it, StepKind::Announce(name, _) if name.text == *text),
+            ),
+            Moment::Rolls(roll) if !self.is_rolled(roll) => Some(format!("roll {}", roll.text)),
+            _ => None,
+        }
+    }
+
+    /// A part serves many games, which need not all have its moments.
+    fn moments(&self, item: Item<'a>) -> impl Iterator<Item = Diagnostic> {
+        let (code, never) = match item.kind {
+            Kind::Budget => (Code::NeverRefilled, "is never refilled then"),
+            Kind::Roll => (Code::NeverRolled, "is never rolled then"),
+            _ => (Code::NeverFires, "never fires then"),
+        };
+        let own = item.clauses.iter().filter(|clause| !self.is_in_part(clause.span));
+        own.filter_map(move |clause| {
+            let Form::Occasion(occasion, _) = &clause.form else { return None };
+            let message = format!("The {} `{}` {never}", item.kind.word(), item.name.text);
+            let warning = Diagnostic::warning(code, message);
+            if let Some(test) = clause.condition.as_ref().filter(|it| it.is_plainly_false()) {
+                let help = "Change the test, or remove the rule.";
+                return Some(warning.label(test.span, "this is never so").help(help));
+            }
+            let step = self.lacking_step(&occasion.moment)?;
+            let help = format!("No rule has the step `{step}`. Add it, or pick another moment.");
+            Some(warning.label(occasion.span, "this moment never comes").help(help))
+        })
+    }
+
+    fn is_in_part(&self, span: Span) -> bool {
+        unit_at(self.compiler.units, span).is_some_and(|unit| unit.role() == Role::Part)
+    }
+
+    fn unused_stat(&self, item: Item, index: usize) -> Option<Diagnostic> {
+        let (rules, name) = (&self.compiler.rules, &item.name.text);
+        let stat = &rules.stats[index];
+        let is_gauge = rules.stat_named(&format!("max_{name}")).is_some()
+            || name.strip_prefix("max_").is_some_and(|rest| rules.stat_named(rest).is_some());
+        let is_used = stat.usage != Usage::Never || stat.changes.is_some() || is_gauge;
+        let message = format!("No rule reads the {} `{name}`", item.kind.word());
+        let warning = Diagnostic::warning(Code::Unused, message).at(item.name.span);
+        (!is_used && !self.is_in_part(item.name.span) && item.edits.is_empty()).then(|| {
+            warning.help(format!(
+                "Use it, as in `modifier {name}: {name}` or `if {name} ...`, or remove it."
+            ))
+        })
+    }
+}
