@@ -1,37 +1,25 @@
-//! How the table's costs grow, through the library alone: no drawing, no JSON and no save.
+//! How the table's costs grow, through the library alone: no drawing and no disk.
 
 use std::error::Error;
 use std::time::{Duration, Instant};
-use turnwise::compile::compile;
-use turnwise::library::Shipped;
-use turnwise::table::{Manner, Setup, Table};
+use turnwise::{Encounter, Fight, Rules};
 
 type Fallible<T> = Result<T, Box<dyn Error>>;
 
-fn fight(combatants: usize) -> Fallible<Table> {
+fn crowd(combatants: usize) -> Fallible<Fight> {
     let row =
         |at: usize| format!("Soldier {at},{},{},1000000\n", ["party", "foes"][at % 2], at % 7);
     let sheet: String =
         ["name,side,init,hp\n".to_owned()].into_iter().chain((0..combatants).map(row)).collect();
-    let setup = Setup {
-        rows: turnwise::encounter::read("crowd", sheet.as_bytes())?,
-        seed: 1,
-        ..Setup::default()
-    };
-    let compiled = compile("dnd5e", &[], &Shipped);
-    let rules = compiled.rules.ok_or("the rules do not load")?;
-    let opened = Table::open(
-        rules.into(),
-        compiled.sources.into(),
-        setup,
-        Manner { defaults: true, ..Manner::default() },
-    );
-    opened.map_err(|errors| format!("{errors:?}").into())
+    Ok(Fight::start(&Rules::load("dnd5e")?, &Encounter::read("crowd", sheet.as_bytes())?, 1)?)
 }
 
 /// Each turn is four commands.
-fn turns(table: &mut Table, turns: usize, combatants: usize) -> Fallible<()> {
+fn turns(fight: &mut Fight, turns: usize, combatants: usize) -> Fallible<()> {
     for turn in 0..turns {
+        while fight.question().is_some() {
+            fight.command("next")?;
+        }
         let target = format!("Soldier {}", turn % combatants);
         for line in [
             "do attack",
@@ -39,7 +27,7 @@ fn turns(table: &mut Table, turns: usize, combatants: usize) -> Fallible<()> {
             &format!("effect {target} marked for 1 round"),
             "next",
         ] {
-            table.command(line)?;
+            fight.command(line)?;
         }
     }
     Ok(())
@@ -57,16 +45,16 @@ fn fastest(mut work: impl FnMut() -> Fallible<()>) -> Fallible<f64> {
 }
 
 fn round(combatants: usize) -> Fallible<f64> {
-    let mut table = fight(combatants)?;
-    fastest(|| turns(&mut table, combatants, combatants))
+    let mut fight = crowd(combatants)?;
+    fastest(|| turns(&mut fight, combatants, combatants))
 }
 
 /// Undoes and redoes enough commands to cover every distance from a checkpoint.
 fn undo(commands: usize) -> Fallible<f64> {
-    let mut table = fight(8)?;
-    turns(&mut table, commands / 4, 8)?;
+    let mut fight = crowd(8)?;
+    turns(&mut fight, commands / 4, 8)?;
     let lines = [["undo"; 64], ["redo"; 64]].concat();
-    fastest(|| Ok(lines.iter().try_for_each(|line| table.command(line).map(drop))?))
+    fastest(|| Ok(lines.iter().try_for_each(|line| fight.command(line))?))
 }
 
 fn main() -> Fallible<()> {

@@ -1,23 +1,66 @@
 //! Runs the turn order of a tabletop fight from a rules file.
+//!
+//! A [`Fight`] takes the commands that a DM would type, and says what came of them.
+//!
+//! ```
+//! use turnwise::{Encounter, Fight, Rules};
+//!
+//! let rules = Rules::load("dnd5e+ultra")?;
+//! let encounter = Encounter::read("fight.csv", b"name,side,init,hp\nAnn,party,30,20\nOrc,foes,1,15")?;
+//! let mut fight = Fight::start(&rules, &encounter, 7)?;
+//! assert_eq!(fight.acting().as_deref(), Some("Ann"));
+//!
+//! fight.command("damage Orc 8")?;
+//! assert!(fight.news().iter().any(|line| line.contains("15 -> 7")));
+//! assert!(fight.command("do fly").is_err());
+//! # Ok::<(), turnwise::Error>(())
+//! ```
+//!
+//! Nothing here touches a file, the network or the terminal. The features `cli` and `web` are for
+//! the program, so depend on the crate with `default-features = false`.
 
+#![warn(missing_docs)]
+#![cfg_attr(
+    not(feature = "web"),
+    allow(dead_code, unused_imports, reason = "the program uses parts that the library does not")
+)]
+
+mod api;
 #[cfg(feature = "cli")]
-pub mod cli;
-pub mod compile;
-pub mod dice;
-pub mod encounter;
-pub mod engine;
-pub mod ir;
-pub mod library;
-pub mod limits;
-pub mod odds;
+mod cli;
+mod compile;
+mod dice;
+mod encounter;
+mod engine;
+mod ir;
+mod library;
+mod limits;
+#[cfg(feature = "cli")]
+mod odds;
 #[cfg(feature = "web")]
 mod page;
-pub mod report;
-pub mod scenario;
-pub mod source;
-#[cfg(feature = "store")]
-pub mod store;
-pub mod syntax;
-pub mod table;
+mod report;
+mod scenario;
+mod source;
+#[cfg(feature = "cli")]
+mod store;
+mod syntax;
+mod table;
 #[cfg(feature = "web")]
 mod web;
+
+pub use api::{Encounter, Error, Fight, Question, Rules, roll};
+
+/// The program itself. It is no part of the library's API.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::run as run_program;
+
+#[cfg(fuzzing)]
+#[path = "../tests/fuzz/author.rs"]
+pub mod fuzzing;
+
+#[cfg(test)]
+#[cfg(feature = "cli")]
+#[path = "../tests/inside/mod.rs"]
+mod tests;

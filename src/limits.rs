@@ -12,6 +12,10 @@ pub const FACES: u32 = 1_000_000;
 pub const THROWS: u32 = 10_000;
 pub const COMBATANTS: usize = 5_000;
 pub const DATA_BYTES: u64 = 100_000_000;
+/// The cells of a sheet, not counting empty rows or the empty ends of rows; or the values in JSON.
+pub const CELLS: usize = 2_000_000;
+/// TOML takes far more memory to read than the other formats do.
+pub const TOML_BYTES: usize = 5_000_000;
 /// Places in the order, and cards in a deck.
 pub const SLOTS: usize = 100_000;
 /// The words of a `one of` or `some of`, which share one 64-bit set.
@@ -41,6 +45,11 @@ pub const STEPS_PER_COMBATANT: u64 = 2_000;
 /// Operations on big numbers for a convolution. Past 100 combatants, sampling is the quicker.
 pub fn convolution_work(combatants: usize) -> u64 {
     if combatants <= 100 { 200_000_000 } else { 20_000_000 }
+}
+
+/// Whether JSON would take too much memory to read. Each value has a mark before it.
+pub fn has_too_many_values(json: &[u8]) -> bool {
+    json.len() > CELLS && json.iter().filter(|byte| b",[{".contains(byte)).count() > CELLS
 }
 
 /// The work that one command may do.

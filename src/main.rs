@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    turnwise::cli::run()
+    turnwise::run_program()
 }

@@ -1,12 +1,9 @@
 //! Runs every example in the README and the manual. `docs/architecture.md` says how to write one.
 #![cfg(test)]
 
-mod support;
-
 use std::io::{Read, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
-use support::*;
 
 struct Example<'a> {
     /// What follows the opening fence, and the comment on the line before it.
@@ -145,15 +142,15 @@ fn check(folder: &Path, example: &Example) -> Result<(), String> {
 #[test]
 fn every_example_runs_as_it_is_shown() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let pages = files_under(&root.join("docs")).into_iter().chain([root.join("README.md")]);
+    let pages = root
+        .join("docs")
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .chain([root.join("README.md")]);
     let (mut failures, mut run) = (String::new(), 0);
     for path in pages.filter(|path| path.extension().is_some_and(|it| it == "md")) {
         let folder = tempfile::tempdir().unwrap();
-        std::fs::create_dir(folder.path().join("examples")).unwrap();
-        for file in files_under(&root.join("examples")) {
-            std::fs::copy(&file, folder.path().join("examples").join(file.file_name().unwrap()))
-                .unwrap();
-        }
         let page = std::fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
         for example in examples(&page) {
             run += 1;

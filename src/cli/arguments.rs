@@ -1,4 +1,5 @@
 use super::load::is_data;
+use crate::encounter::EXAMPLES;
 use crate::ir::parse_number;
 use crate::limits;
 use crate::odds::Sweep;
@@ -17,7 +18,7 @@ pub struct Cli {
 }
 
 const RULES: &str = "RULES is an id from `turnwise list` or a path, then any house rules joined by +:\n  \
-    turnwise play dnd5e+ultra ambush.csv";
+    turnwise play dnd5e+ultra examples/ambush.csv";
 
 #[derive(Subcommand)]
 pub enum Verb {
@@ -48,6 +49,13 @@ pub enum Verb {
     Test(Test),
     /// Lay rulesets out in the usual way
     Fmt(Format),
+    /// Print an example encounter, to copy and change
+    Example {
+        #[arg(default_value = EXAMPLES[0].0, value_parser = EXAMPLES.iter().map(|it| it.0).collect::<Vec<_>>())]
+        name: String,
+    },
+    /// Print a script that gives your shell Tab completion
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args, Default)]

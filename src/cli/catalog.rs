@@ -1,12 +1,14 @@
-//! `list` and `show`.
+//! The verbs that print what is built in: `list`, `show`, `example` and `completions`.
 
-use super::arguments::Show;
+use super::arguments::{Cli, Show};
 use super::load;
 use super::output::{Finished, Output, Style, fit, wrap};
+use crate::encounter::EXAMPLES;
 use crate::ir::Role;
 use crate::library::catalog;
 use crate::report::explain;
 use crate::store::Disk;
+use clap::CommandFactory;
 use serde_json::json;
 
 pub fn list(out: &Output) -> Finished {
@@ -81,4 +83,16 @@ pub fn show(out: &Output, show: &Show) -> Finished {
         }
     }
     out.lines(lines)
+}
+
+pub fn example(out: &Output, name: &str) -> Finished {
+    let text = EXAMPLES.iter().find(|(known, _)| *known == name).map_or("", |(_, text)| text);
+    if out.json { out.data(&json!({"name": name, "source": text})) } else { out.write(text) }
+}
+
+pub fn completions(out: &Output, shell: clap_complete::Shell) -> Finished {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "turnwise", &mut script);
+    let script = String::from_utf8_lossy(&script);
+    if out.json { out.data(&json!({"source": script})) } else { out.write(&script) }
 }

@@ -25,6 +25,7 @@ use clap::Parser;
 use output::{Exit, Output};
 use std::process::ExitCode;
 
+/// Does what the command line asks.
 pub fn run() -> ExitCode {
     let cli = Cli::parse();
     let out = &Output::new(cli.json);
@@ -43,6 +44,8 @@ pub fn run() -> ExitCode {
         Verb::Check(check) => author::watch(out, &check, || author::check(out, &check)),
         Verb::Test(test) => author::watch(out, &test.check, || author::test(out, &test)),
         Verb::Fmt(format) => files::format(out, &format),
+        Verb::Example { name } => catalog::example(out, &name),
+        Verb::Completions { shell } => catalog::completions(out, shell),
     };
     match done {
         Ok(()) | Err(Exit::Closed) => ExitCode::SUCCESS,

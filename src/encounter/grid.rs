@@ -9,7 +9,6 @@ use crate::source::{Diagnostic, closest, printable};
 pub struct Line {
     pub number: usize,
     pub cells: Vec<String>,
-    pub runs_on: bool,
 }
 
 /// Takes off the apostrophe that keeps a spreadsheet from seeing a formula.
@@ -21,12 +20,47 @@ fn clean(cell: &str) -> String {
     )
 }
 
-impl Line {
-    pub fn new<'a>(number: usize, cells: impl Iterator<Item = &'a str>) -> Self {
-        Self { number, cells: cells.map(clean).collect(), runs_on: false }
-    }
+/// Gathers the lines of a sheet, within the limits. It keeps none that is empty.
+#[derive(Default)]
+pub struct Sheet {
+    pub lines: Vec<Line>,
+    cells: usize,
+    bytes: usize,
+}
 
-    fn filled(&self) -> usize {
+pub fn too_many_cells() -> String {
+    format!("it has over the limit of {} cells", limits::CELLS)
+}
+
+impl Sheet {
+    /// Cells must come in reading order. The row is numbered from 1, and the column from 0.
+    pub fn put(&mut self, number: usize, column: usize, text: &str) -> Result<(), String> {
+        if text.trim().is_empty() {
+            return Ok(());
+        }
+        if text.len() > limits::LINE_CHARACTERS && text.chars().count() > limits::LINE_CHARACTERS {
+            return Err(format!(
+                "row {number} has a cell of over {} characters",
+                limits::LINE_CHARACTERS
+            ));
+        }
+        if self.lines.last().is_none_or(|line| line.number != number) {
+            self.lines.push(Line { number, cells: Vec::new() });
+        }
+        let Some(Line { cells, .. }) = self.lines.last_mut() else { return Ok(()) };
+        self.cells += (column + 1).saturating_sub(cells.len()).max(1);
+        self.bytes += text.len();
+        if self.cells > limits::CELLS || self.bytes as u64 > limits::DATA_BYTES {
+            return Err(too_many_cells());
+        }
+        cells.resize(cells.len().max(column + 1), String::new());
+        cells[column] = clean(text);
+        Ok(())
+    }
+}
+
+impl Line {
+    pub fn filled(&self) -> usize {
         self.cells.iter().filter(|cell| !cell.is_empty()).count()
     }
 
@@ -48,12 +82,16 @@ pub fn heading_line(lines: &[Line]) -> Option<usize> {
     Some(found.find(|at| lines[first].filled() == 1 && lines[*at].filled() > 1).unwrap_or(first))
 }
 
-pub fn rows(name: &str, lines: &[Line]) -> Result<Vec<Row>, Diagnostic> {
+/// `width` is how many columns the sheet has, counting any with no heading.
+pub fn rows(name: &str, lines: &[Line], width: usize) -> Result<Vec<Row>, Diagnostic> {
     let at = heading_line(lines).ok_or_else(|| no_headings(name, lines))?;
-    let headings = &lines[at].cells;
+    let mut headings = lines[at].cells.clone();
+    headings.resize(headings.len().max(width), String::new());
     let keys: Vec<String> = headings.iter().map(|heading| heading_key(heading)).collect();
     let mut rows = Vec::new();
-    for line in lines[at + 1..].iter().filter(|line| !line.is_empty() && line.cells != *headings) {
+    for line in
+        lines[at + 1..].iter().filter(|line| !line.is_empty() && line.cells != lines[at].cells)
+    {
         let place = format!("{name}, row {}", line.number);
         if let Some(extra) = line.cells.iter().skip(headings.len()).find(|cell| !cell.is_empty()) {
             let error = wrong(
@@ -70,7 +108,7 @@ pub fn rows(name: &str, lines: &[Line]) -> Result<Vec<Row>, Diagnostic> {
                 format!("a fight may have at most {} combatants", limits::COMBATANTS),
             ));
         }
-        let filled = (0..headings.len())
+        let filled = (0..line.cells.len())
             .filter(|at| line.cells.get(*at).is_some_and(|cell| !cell.is_empty()));
         let heading = |at: usize| {
             if keys[at].is_empty() { format!("column {}", at + 1) } else { headings[at].clone() }

@@ -4,6 +4,7 @@ mod bestiary;
 mod cell;
 mod column;
 mod delimited;
+mod example;
 mod fill;
 mod grid;
 mod roster;
@@ -13,14 +14,13 @@ mod workbook;
 pub use bestiary::{Beast, read as read_bestiary};
 pub use cell::{effect_values, stat_value};
 pub use column::is_party;
+pub use example::{EXAMPLES, example_at};
 pub use fill::fill;
 pub use roster::{Enlisted, Muster};
 
+use crate::limits;
 use crate::source::{Code, Diagnostic, key};
 use serde::{Deserialize, Serialize};
-
-/// An encounter that is there wherever the program is.
-pub const EXAMPLE: &str = include_str!("../../examples/ambush.csv");
 
 /// One creature or group as it was written, whatever the rules.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,6 +42,10 @@ pub fn read(name: &str, bytes: &[u8]) -> Result<Vec<Row>, Diagnostic> {
     let is = |extension: &str| name.to_lowercase().ends_with(extension);
     match () {
         () if workbook::is_workbook(bytes) => workbook::read(name, bytes),
+        () if is(".toml") && bytes.len() > limits::TOML_BYTES => Err(wrong(
+            name,
+            format!("it is over the limit of {} bytes for TOML", limits::TOML_BYTES),
+        )),
         () if is(".toml") => tables::read(name, bytes),
         () if is(".json") => Err(wrong(name, "an encounter is CSV, TSV, xlsx, ods or TOML")
             .help("Give another tool's JSON with `--bestiary`.")),

@@ -25,13 +25,13 @@ mod usual;
 mod view;
 
 pub use driver::{Call, Choice, Driver, Question, Topic};
-pub use event::{Ending, Event, Message, Modifier, Part, Rolled};
+pub use event::{Ending, Event, Message, Part, Rolled};
 pub use input::{Aim, Arguments, Deed, Given, Input, NO_ARGUMENTS, Recruit, Term};
 pub use lexicon::Lexicon;
 pub use offer::{OfferMode, OfferScope};
-pub use ranking::{Ranked, SlotId};
+pub use ranking::Ranked;
 pub use refusal::{Failure, Halt, Refusal, Stop};
-pub use state::{Chance, Effect, EffectId, Entity, Id, NOBODY, Sort, State, Timer, Turn, Wait};
+pub use state::{Chance, Effect, Id, NOBODY, Sort, State, Timer, Wait};
 pub use view::{Place, Standing};
 
 use crate::dice::Face;

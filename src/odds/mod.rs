@@ -13,7 +13,6 @@ mod sweep;
 mod trials;
 
 pub use choices::Choices;
-pub use exact::Obstacle;
 pub use fights::{Fights, Simulation};
 pub use places::{CombatantOdds, Inquiry, Method, Places, SideOdds};
 pub use probability::{Probability, decimal};

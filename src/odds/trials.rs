@@ -39,6 +39,7 @@ pub(super) trait Experiment: Sync {
 const BATCH_TURNS: u64 = 20_000;
 
 impl Trials<'_> {
+    #[cfg(test)]
     pub fn new(count: u64, seed: u64) -> Self {
         Self { count, seed, threads: None, progress: &|_| true }
     }

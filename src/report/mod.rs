@@ -13,7 +13,7 @@ pub use chart::Chart;
 pub use event::{Line, face_values};
 pub use question::Asked;
 pub use sheet::sheet;
-pub use show::{Section, explain};
+pub use show::explain;
 pub use why::why;
 
 use crate::engine::{Id, Lexicon, Message, NOBODY, Part, State};

@@ -3,10 +3,10 @@
 macro_rules! codes {
     ($($variant:ident $name:literal,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        #[non_exhaustive]
         pub enum Code { $($variant,)* }
 
         impl Code {
+            #[cfg(test)]
             pub const ALL: &[Code] = &[$(Code::$variant,)*];
 
             pub fn name(self) -> &'static str {

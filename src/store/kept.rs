@@ -8,9 +8,6 @@ use crate::table::{Origin, Reply, Resumed, Table, glance};
 use serde::Serialize;
 use std::path::{Path, PathBuf};
 
-/// The state is saved after so many commands, or as many as there are combatants.
-const STATE_INTERVAL: usize = 20;
-
 /// Where a new fight is saved.
 pub enum Keeping {
     Nowhere,
@@ -43,7 +40,6 @@ pub struct KeptFight {
     pub save: Option<SaveFile>,
     /// The whole save, from which a command that cannot be written is taken back.
     text: String,
-    since_state: usize,
     /// What there is to say about a line that only dealt with files.
     pub notes: Vec<Line>,
 }
@@ -57,8 +53,7 @@ impl KeptFight {
             Keeping::Usual(stem) => Some(SaveFile::create_usual(stem)?),
         };
         let opening = table.save_opening(origin);
-        let mut fight =
-            Self { table, save, text: String::new(), since_state: 0, notes: Vec::new() };
+        let mut fight = Self { table, save, text: String::new(), notes: Vec::new() };
         fight.append(&opening)?;
         Ok(fight)
     }
@@ -70,17 +65,16 @@ impl KeptFight {
             message: format!("`{}` cannot be opened. {}", shown(path), error.message),
             ..error
         };
-        let Resumed { table, sound, restart, mut warnings } =
-            Table::resume(&bytes).map_err(named)?;
+        let Resumed { mut table, sound, restart } = Table::resume(&bytes).map_err(named)?;
+        let mut warnings = table.take_warnings();
         if sound < bytes.len() {
             let help =
                 format!("The original is kept as {}.", shown(&save.cut_back(&bytes, sound)?));
             warnings.iter_mut().take(1).for_each(|warning| warning.help = Some(help.clone()));
         }
         let text = String::from_utf8_lossy(&bytes[..sound]).into_owned();
-        let line_end = if text.ends_with('\n') { "" } else { "\n" };
-        let mut fight = Self { table, save: Some(save), text, since_state: 0, notes: Vec::new() };
-        fight.append(&format!("{line_end}{restart}"))?;
+        let mut fight = Self { table, save: Some(save), text, notes: Vec::new() };
+        fight.append(&restart)?;
         Ok((fight, warnings))
     }
 
@@ -113,12 +107,7 @@ impl KeptFight {
         }
         let reply = self.table.command(&line)?;
         if reply == Reply::Changed {
-            let mut record = self.table.save_command(&line);
-            self.since_state += 1;
-            if self.since_state >= STATE_INTERVAL.max(self.table.state().entities.len()) {
-                record += &self.table.save_state();
-                self.since_state = 0;
-            }
+            let record = self.table.save_command(&line);
             self.append(&record).map_err(|error| self.take_back(error))?;
         }
         Ok(reply)
@@ -162,7 +151,7 @@ impl KeptFight {
     }
 
     pub fn close(&mut self) -> Result<(), Diagnostic> {
-        let state = if self.since_state > 0 { self.table.save_state() } else { String::new() };
+        let state = self.table.save_state();
         self.append(&state)
     }
 }

@@ -6,7 +6,7 @@ mod save;
 
 pub use kept::{Keeping, KeptFight, unfinished};
 pub use rulesets::{Disk, read_ruleset};
-pub use save::{SaveFile, replace, saves, write_new, write_report};
+pub use save::{replace, saves, write_new, write_report};
 
 use crate::encounter::{self, Beast, Row};
 use crate::limits;
@@ -42,7 +42,11 @@ pub fn read_data(path: &Path) -> Result<Vec<u8>, Diagnostic> {
 }
 
 pub fn read_encounter(path: &Path) -> Result<Vec<Row>, Diagnostic> {
-    encounter::read(&printable(&shown(path)), &read_data(path)?)
+    let name = printable(&shown(path));
+    match encounter::example_at(&name).filter(|_| !path.exists()) {
+        Some(example) => encounter::read(&name, example.as_bytes()),
+        None => encounter::read(&name, &read_data(path)?),
+    }
 }
 
 pub fn read_bestiaries(paths: &[PathBuf]) -> Result<Vec<Beast>, Diagnostic> {

@@ -19,9 +19,9 @@ mod words;
 pub use complete::Vocabulary;
 pub use dealer::RealDice;
 pub use roster::{faces, row_from};
-pub use save::{Origin, Progress, Resumed, glance};
+pub use save::{Origin, Resumed, glance};
 pub use summary::Summary;
-pub use view::{BudgetView, Combatant, EffectView, Gauge, SlotView, View};
+pub use view::{BudgetView, Combatant, Gauge, View};
 
 use crate::encounter::{Beast, Row};
 use crate::engine::{Chance, Event, Lexicon, State};
@@ -92,6 +92,8 @@ pub struct Table {
     warnings: Vec<Diagnostic>,
     /// Every face and card of the last line.
     thrown: Vec<String>,
+    /// The commands that have been saved since the state last was.
+    since_state: usize,
 }
 
 /// How far a command got.
@@ -134,6 +136,7 @@ impl Table {
             history,
             pending: None,
             thrown: Vec::new(),
+            since_state: 0,
             news,
             fresh,
             warnings,

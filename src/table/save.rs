@@ -13,6 +13,9 @@ use std::cell::RefCell;
 const FORMAT: u32 = 1;
 const CHECK: &str = "{\"check\":\"";
 
+/// The state is saved after so many commands, or as many as there are combatants.
+const STATE_INTERVAL: usize = 20;
+
 /// The rules of a fight, whole, so that it no longer depends on any file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Origin {
@@ -107,12 +110,12 @@ pub struct Progress {
 }
 
 pub struct Resumed {
+    /// Its warnings are any doubts about the save.
     pub table: Table,
     /// How many of the bytes are sound.
     pub sound: usize,
     /// Text to append before any more commands.
     pub restart: String,
-    pub warnings: Vec<Diagnostic>,
 }
 
 fn encode(record: &Record) -> String {
@@ -122,6 +125,7 @@ fn encode(record: &Record) -> String {
 }
 
 fn decode(line: &[u8]) -> Option<Record> {
+    let line = Some(line).filter(|line| !crate::limits::has_too_many_values(line))?;
     let text = std::str::from_utf8(line).ok()?.trim_start_matches('\u{feff}').trim_end();
     let (check, body) = text.strip_prefix(CHECK)?.split_once("\",")?;
     (u32::from_str_radix(check, 16).ok()? == crc32fast::hash(body.as_bytes())).then_some(())?;
@@ -182,13 +186,18 @@ impl Table {
     }
 
     /// What to append after a line that changed the fight.
-    pub fn save_command(&self, line: &str) -> String {
-        encode(&Record::Command(self.step(line)))
+    pub fn save_command(&mut self, line: &str) -> String {
+        let record = encode(&Record::Command(self.step(line)));
+        self.since_state += 1;
+        let is_due = self.since_state >= STATE_INTERVAL.max(self.now.state.entities.len());
+        if is_due { record + &self.save_state() } else { record }
     }
 
-    /// What to append now and then, and on leaving.
+    /// What to append on leaving.
     pub fn save_state(&mut self) -> String {
-        self.summary().map(|summary| encode(&Record::State(summary))).unwrap_or_default()
+        let is_new = std::mem::take(&mut self.since_state) > 0;
+        let summary = is_new.then(|| self.summary()).flatten();
+        summary.map(|summary| encode(&Record::State(summary))).unwrap_or_default()
     }
 
     pub fn resume(bytes: &[u8]) -> Result<Resumed, Diagnostic> {
@@ -215,13 +224,17 @@ impl Table {
         let replayed = opening
             .table(opening.setup.clone(), opening.step.manner)
             .map(|table| table.replay_save(&opening.step, records));
-        let table = match replayed {
+        let mut table = match replayed {
             Ok(Some(table)) => table,
             failed => opening
                 .fall_back(records, &mut warnings, &mut restart)
                 .or_else(|error| failed.and(Err(error)))?,
         };
-        Ok(Resumed { table, sound, restart, warnings })
+        if !bytes[..sound].ends_with(b"\n") {
+            restart.insert(0, '\n');
+        }
+        table.warnings = warnings;
+        Ok(Resumed { table, sound, restart })
     }
 
     /// None if anything comes out differently from what was saved.

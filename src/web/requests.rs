@@ -46,7 +46,7 @@ pub fn answer(shared: &Shared, name: &str, body: Value) -> Result<Value, String>
         "rules" => Ok(page::describe(&read(body)?, &Disk::new())),
         "saves" => Ok(json!(store::unfinished().collect::<Vec<_>>())),
         "example" => {
-            encounter::read("The example", encounter::EXAMPLE.as_bytes()).map(|it| json!(it))
+            encounter::read("The example", encounter::EXAMPLES[0].1.as_bytes()).map(|it| json!(it))
         }
         "text" => read::<Upload>(body)?.bytes().map(|bytes| decode(&bytes).into()),
         "encounter" => {

@@ -41,6 +41,12 @@ pub fn read(name: &str, bytes: &[u8], known: &mut Vec<Beast>) -> Result<(), Diag
         known.extend(super::read(name, bytes)?.into_iter().filter_map(Beast::from_row));
         return Ok(());
     }
+    if crate::limits::has_too_many_values(text.as_bytes()) {
+        return Err(wrong(
+            name,
+            format!("it has over the limit of {} values", crate::limits::CELLS),
+        ));
+    }
     let file: Value = serde_json::from_str(&text)
         .map_err(|error| wrong(name, format!("it is not valid JSON: {error}")))?;
     let (records, start) = (records(&file), known.len());

@@ -1,15 +1,12 @@
 //! Simulated fights.
-#![cfg(test)]
 
-mod support;
-
+use super::support::*;
+use crate::compile::compile;
+use crate::dice::Generator;
+use crate::engine::{Chance, Driver, Halt, Input, Machine, State, Stop};
+use crate::library::Shipped;
+use crate::odds::{Choices, Fights, Probability, Simulation, Trials};
 use std::sync::atomic::{AtomicU64, Ordering};
-use support::*;
-use turnwise::compile::compile;
-use turnwise::dice::Generator;
-use turnwise::engine::{Chance, Driver, Halt, Input, Machine, State, Stop};
-use turnwise::library::Shipped;
-use turnwise::odds::{Choices, Fights, Probability, Simulation, Trials};
 
 const FIGHT: Simulation = Simulation { idle: false, rounds: 100, choices: Choices::Default };
 const IDLE: Simulation = Simulation { idle: true, rounds: 5, ..FIGHT };
@@ -70,7 +67,7 @@ fn a_fight_that_cannot_end_is_a_draw() {
 fn every_shipped_ruleset_fights_to_a_finish() {
     for id in playable() {
         for choices in [Choices::Default, Choices::Random] {
-            let sheet = include_str!("../examples/ambush.csv");
+            let sheet = include_str!("../../examples/ambush.csv");
             let fights = fight(&id, sheet, Simulation { choices, ..FIGHT }, Trials::new(10, 1));
             assert!(fights.draws.value() <= 0.2 && fights.rounds.mean > 1.0, "{id}: {fights:?}");
         }
@@ -94,7 +91,7 @@ fn waits_and_turns_running_are_counted_in_turns() {
 fn a_seed_gives_the_same_result_on_any_number_of_threads() {
     let on = |threads| {
         let trials = Trials { threads: Some(threads), ..Trials::new(150, 9) };
-        fight("ultra", include_str!("../examples/ambush.csv"), FIGHT, trials)
+        fight("ultra", include_str!("../../examples/ambush.csv"), FIGHT, trials)
     };
     assert_eq!(on(1), on(3));
 }
@@ -146,7 +143,8 @@ fn usual_turns_leave_the_same_state_as_their_operations_would() {
         (state, driver.1)
     }
     for id in playable() {
-        for sheet in [include_str!("../examples/ambush.csv"), include_str!("../benches/eight.csv")]
+        for sheet in
+            [include_str!("../../examples/ambush.csv"), include_str!("../../benches/eight.csv")]
         {
             assert!(played::<true>(&id, sheet) == played::<false>(&id, sheet), "{id}");
         }

@@ -1,14 +1,11 @@
 //! What an author meets: slips, warnings, `new` and `fmt`.
-#![cfg(test)]
 
-mod support;
-
+use super::support::*;
+use crate::compile::compile;
+use crate::library::{Found, Shipped, Texts, starter};
+use crate::scenario::Runner;
+use crate::source::Span;
 use std::path::Path;
-use support::*;
-use turnwise::compile::compile;
-use turnwise::library::{Found, Shipped, Texts, starter};
-use turnwise::scenario::Runner;
-use turnwise::source::Span;
 
 const HOUSE_RULE: &str = "house rule \"Mine\"\nusual base dnd5e\n";
 
@@ -25,7 +22,7 @@ fn each_slip_gets_one_message_that_says_how_to_mend_it() {
         let (place, help) = (compiled.sources.text(only.span()), only.help.as_ref().unwrap());
         told += &format!("{slip}\n    at `{place}`: {}\n    {help}\n\n", only.message);
     }
-    insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
+    insta::with_settings!({ snapshot_path => "../snapshots", prepend_module_to_snapshot => false, omit_expression => true }, {
         insta::assert_snapshot!("slips", told);
     });
 }
@@ -36,7 +33,7 @@ fn errors_of_every_stage_come_in_one_run() {
         trigger bell {\n  at strat of round\n  say 'Dong'\n}\nstat dex: number\n\
         define two = levle + one\neffect \"on fire\" {\n  lasts 3 rounds\n}\n";
     let compiled = with_mine("mine", &format!("{HOUSE_RULE}{body}"));
-    let line = |it: &turnwise::source::Diagnostic| compiled.sources.place(it.span()).unwrap().line;
+    let line = |it: &crate::source::Diagnostic| compiled.sources.place(it.span()).unwrap().line;
     assert_eq!(
         Vec::from_iter(compiled.diagnostics.iter().map(line)),
         [3, 4, 5, 7, 8, 10, 11, 12, 13]
@@ -69,7 +66,7 @@ fn rules_that_can_work_get_no_warning() {
 }
 
 fn format(text: &str) -> String {
-    turnwise::syntax::format(text, Span { start: 1, end: 1 + text.len() as u32 }).unwrap()
+    crate::syntax::format(text, Span { start: 1, end: 1 + text.len() as u32 }).unwrap()
 }
 
 fn assert_passes(text: &str) {
@@ -104,7 +101,7 @@ fn every_file_of_the_project_is_laid_out_by_fmt() {
     let files: Vec<_> = files.filter(|it| it.extension().is_some_and(|it| it == "init")).collect();
     assert!(files.len() > 40);
     for file in files {
-        let text = turnwise::source::decode(&std::fs::read(&file).unwrap());
+        let text = crate::source::decode(&std::fs::read(&file).unwrap());
         assert!(format(&text) == text, "run `turnwise fmt {}`", file.display());
     }
 }
@@ -130,7 +127,7 @@ fn fmt_gives_one_layout_and_keeps_comments() {
 /// Spaces and indents are spoilt outside quotes and tests, and `fmt` must put them all back.
 #[test]
 fn fmt_restores_every_shipped_file_from_other_spacing() {
-    for id in turnwise::library::Loader::ids(&Shipped) {
+    for id in crate::library::Loader::ids(&Shipped) {
         let text = shipped_text(&id);
         let rules = &text[..text.find("\ntest ").unwrap_or(text.len())];
         let spoil = |line: &str| match line.contains(['"', '#']) {

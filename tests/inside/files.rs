@@ -1,15 +1,12 @@
 //! Encounters and bestiaries, in each format. Every creature here is the project's own.
-#![cfg(test)]
 
-mod support;
-
+use super::support::*;
+use crate::compile::compile;
+use crate::encounter::{read, read_bestiary};
+use crate::library::Shipped;
+use crate::table::{Setup, Table, View};
 use serde_json::{Value, json};
 use std::io::{Cursor, Write};
-use support::*;
-use turnwise::compile::compile;
-use turnwise::encounter::{read, read_bestiary};
-use turnwise::library::Shipped;
-use turnwise::table::{Setup, Table, View};
 
 const CLEAN: &str = "name,side,count,init,surprised\nAnn,party,1,-1,yes\nWolf,foes,2,2,no";
 
@@ -37,8 +34,10 @@ fn marked_up(row: &str, cell: impl Fn(&str) -> String) -> String {
 #[test]
 fn every_format_gives_the_same_fight() {
     let clean = view("clean.csv", CLEAN.as_bytes());
-    let toml = "title = 'Night ambush'\n[[party]]\nname = 'Ann'\ninit = -1\ntags = ['surprised']\n[[monster]]\nname = 'Wolf'\ncount = 2\ninit = '+2'";
-    assert_eq!(view("fight.toml", toml.as_bytes()), clean);
+    // The workbooks were written by other programs, and are formatted out to their last cell.
+    assert_eq!(view("night.toml", include_bytes!("../encounters/night.toml")), clean);
+    assert_eq!(view("night.xlsx", include_bytes!("../encounters/night.xlsx")), clean);
+    assert_eq!(view("night.ods", include_bytes!("../encounters/night.ods")), clean);
     let pasted = format!(
         "```\n{}\nTotal,,3,,\n```",
         CLEAN.replace("party", "party.").replace(",2,2,", ",2,2.0E+00,")

@@ -1,14 +1,11 @@
 //! Wrong input gets a message with the place, the cause and the fix. Each is kept as a snapshot.
-#![cfg(test)]
 
-mod support;
-
+use super::support::*;
+use crate::compile::compile;
+use crate::library::{Found, Loader, Shipped, Texts};
+use crate::scenario::Runner;
+use crate::source::{Code, Diagnostic, Sources};
 use std::collections::HashSet;
-use support::*;
-use turnwise::compile::compile;
-use turnwise::library::{Found, Loader, Shipped, Texts};
-use turnwise::scenario::Runner;
-use turnwise::source::{Code, Diagnostic, Sources};
 
 const HEAD: &str = "ruleset \"Mine\"\nuse common\n";
 const PAIR: &str = "name,side,hp\nAnn,party,9\nOrc,foes,9";
@@ -21,7 +18,7 @@ impl Seen {
         assert!(!diagnostics.is_empty(), "{name} gives no diagnostic");
         self.0.extend(diagnostics.iter().map(|it| it.code.name()));
         let text = format!("{input}\n\n----\n\n{}", drawn(diagnostics, sources));
-        insta::with_settings!({ snapshot_path => "snapshots/errors", prepend_module_to_snapshot => false, omit_expression => true }, {
+        insta::with_settings!({ snapshot_path => "../snapshots/errors", prepend_module_to_snapshot => false, omit_expression => true }, {
             insta::assert_snapshot!(name, text);
         });
     }
@@ -201,10 +198,10 @@ fn playing(seen: &mut Seen) {
         "",
     );
     seen.start("nobody-acts", "change flow turn {}", PAIR, "");
-    let refused = turnwise::table::Table::resume(b"name,side").err();
+    let refused = crate::table::Table::resume(b"name,side").err();
     seen.keep("not-a-save", "resume pair.csv", refused.as_slice(), &Sources::default());
     let mut bestiary = setup("name\nGoblni", "");
-    turnwise::encounter::read_bestiary("beasts.csv", b"name,hp\nGoblin,7", &mut bestiary.bestiary)
+    crate::encounter::read_bestiary("beasts.csv", b"name,hp\nGoblin,7", &mut bestiary.bestiary)
         .unwrap();
     let table = try_open(with_mine("mine", HEAD), bestiary, DEFAULTS).unwrap();
     seen.keep("not-in-the-bestiary", "Goblni", table.warnings(), table.sources());
@@ -254,7 +251,7 @@ fn a_ruleset_reads_the_same_however_it_was_saved() {
     let wide: Vec<u8> = messy.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let log =
         |text: &str| said(&try_open(with_mine("mine", text), setup(PAIR, ""), DEFAULTS).unwrap());
-    assert_eq!(log(&turnwise::source::decode(&wide)), log(&clean));
+    assert_eq!(log(&crate::source::decode(&wide)), log(&clean));
 }
 
 /// Every file cut short, or with a piece taken out, is wrong in some new way.

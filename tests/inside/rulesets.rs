@@ -1,14 +1,11 @@
 //! Finds every ruleset in the repository, runs its tests, and keeps its whole fight as a snapshot.
-#![cfg(test)]
 
-mod support;
-
+use super::support::*;
+use crate::compile::{Compiled, compile};
+use crate::ir::Role;
+use crate::library::{Loader, Shipped};
+use crate::scenario::{Outcome, Runner};
 use std::path::Path;
-use support::*;
-use turnwise::compile::{Compiled, compile};
-use turnwise::ir::Role;
-use turnwise::library::{Loader, Shipped};
-use turnwise::scenario::{Outcome, Runner};
 
 const WHOLE_FIGHT: &str = "a whole fight";
 
@@ -41,7 +38,7 @@ fn every_shipped_file_passes_its_tests_and_matches_its_snapshot() {
             let whole = whole.unwrap_or_else(|| panic!("{id} has no test named \"{WHOLE_FIGHT}\""));
             assert!(outcomes.len() > 1, "{id} needs tests for its rules, besides its whole fight");
             assert!(whole.scripted, "the whole fight of {id} leaves dice to the generator");
-            insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
+            insta::with_settings!({ snapshot_path => "../snapshots", prepend_module_to_snapshot => false, omit_expression => true }, {
                 insta::assert_snapshot!(id.as_str(), whole.transcript);
             });
         }
@@ -60,7 +57,7 @@ fn the_examples_and_fixtures_pass_their_tests() {
         .collect();
     assert!(files.len() >= 4);
     for file in files {
-        let loader = turnwise::library::Texts(vec![turnwise::library::Found::new(
+        let loader = crate::library::Texts(vec![crate::library::Found::new(
             "mine.init",
             &std::fs::read_to_string(&file).unwrap(),
         )]);

@@ -1,10 +1,7 @@
 //! The commands that a DM types.
-#![cfg(test)]
 
-mod support;
-
-use support::*;
-use turnwise::table::{Manner, RealDice, Table};
+use super::support::*;
+use crate::table::{Manner, RealDice, Table};
 
 const SHEET: &str = "\
 name,side,count,init,hp

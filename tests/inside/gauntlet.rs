@@ -1,17 +1,14 @@
 //! Every house rule on every base, and every pair of house rules: each either is refused at load,
 //! with both names, or survives random play.
-#![cfg(test)]
 
-mod support;
-
+use super::support::*;
+use crate::compile::{Compiled, compile};
+use crate::dice::Generator;
+use crate::ir::{Kind, Role, Type};
+use crate::library::{Loader, Shipped};
+use crate::source::Code;
+use crate::table::{Manner, Table};
 use rayon::prelude::*;
-use support::*;
-use turnwise::compile::{Compiled, compile};
-use turnwise::dice::Generator;
-use turnwise::ir::{Kind, Role, Type};
-use turnwise::library::{Loader, Shipped};
-use turnwise::source::Code;
-use turnwise::table::{Manner, Table};
 
 const SHEET: &str = "\
 name,side,count,dex,level,hp,surprised,prepared,legendary,lair,weapon_speed,attacks,damage,recharge
@@ -78,7 +75,7 @@ fn random_command(table: &Table, random: &mut Generator) -> String {
 /// Also checks that a refusal changes nothing, and that undo restores the state exactly.
 fn survive(rules: &str, compiled: Compiled, seed: u64) -> Result<(), String> {
     let manner = Manner { defaults: seed.is_multiple_of(2), ..Manner::default() };
-    let setup = turnwise::table::Setup { seed, ..setup(SHEET, "") };
+    let setup = crate::table::Setup { seed, ..setup(SHEET, "") };
     let mut table = try_open(compiled, setup, manner)
         .map_err(|errors| format!("{rules} does not start: {}", errors[0]))?;
     let (mut random, mut typed) = (Generator::new(seed), Vec::new());

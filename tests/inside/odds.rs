@@ -1,13 +1,10 @@
 //! Exact odds against published figures, and each method against the others.
-#![cfg(test)]
 
-mod support;
-
+use super::support::*;
+use crate::compile::{Compiled, compile};
+use crate::library::Shipped;
+use crate::odds::{Choices, Inquiry, Method, Places, Probability, Sweep, Trials};
 use serde_json::Value;
-use support::*;
-use turnwise::compile::{Compiled, compile};
-use turnwise::library::Shipped;
-use turnwise::odds::{Choices, Inquiry, Method, Places, Probability, Sweep, Trials};
 
 fn inquiry(best: Method) -> Inquiry<'static> {
     Inquiry { round: 1, choices: Choices::Default, best, trials: Trials::new(1500, 7) }
@@ -31,7 +28,7 @@ fn exact(chance: &Probability) -> String {
 }
 
 fn published() -> Value {
-    serde_json::from_str(include_str!("odds/exact.json")).unwrap()
+    serde_json::from_str(include_str!("exact.json")).unwrap()
 }
 
 const DUEL: &str = "name,side,init\nAnn,party,1\nOrc,foes,0";

@@ -1,14 +1,14 @@
-#![allow(dead_code, clippy::unwrap_used, clippy::panic)]
+//! What the tests share.
 
+use crate::compile::{Compiled, compile};
+use crate::encounter;
+use crate::library::{Found, Loader, Shipped, Texts};
+use crate::odds::Roster;
+use crate::source::{Diagnostic, Sources};
+use crate::table::{Manner, Setup, Table, faces};
 use std::sync::Arc;
-use turnwise::compile::{Compiled, compile};
-use turnwise::encounter;
-use turnwise::library::{Found, Loader, Shipped, Texts};
-use turnwise::odds::Roster;
-use turnwise::source::{Diagnostic, Sources};
-use turnwise::table::{Manner, Setup, Table, faces};
 
-pub const DEFAULTS: Manner = Manner { defaults: true, real_dice: turnwise::table::RealDice::None };
+pub const DEFAULTS: Manner = Manner { defaults: true, real_dice: crate::table::RealDice::None };
 
 pub fn drawn(diagnostics: &[Diagnostic], sources: &Sources) -> String {
     diagnostics.iter().map(|diagnostic| diagnostic.render(sources, false)).collect()
@@ -62,10 +62,10 @@ pub fn stat(table: &mut Table, name: &str, stat: &str) -> serde_json::Value {
 
 pub fn effects(table: &mut Table, name: &str) -> Vec<String> {
     let combatant = table.view().combatants.into_iter().find(|it| it.name == name).unwrap();
-    let shown = |it: turnwise::table::EffectView| {
-        it.ends.map_or(it.text.clone(), |ends| format!("{} ({ends})", it.text))
-    };
-    combatant.effects.into_iter().map(shown).collect()
+    let effects = combatant.effects.into_iter();
+    effects
+        .map(|it| it.ends.map_or(it.text.clone(), |ends| format!("{} ({ends})", it.text)))
+        .collect()
 }
 
 pub fn said(table: &Table) -> String {

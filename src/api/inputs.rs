@@ -1,0 +1,83 @@
+//! What a fight starts from.
+
+use super::Error;
+use crate::compile::Compiled;
+use crate::encounter::{self, Beast, Row};
+use crate::ir;
+use crate::library::{Found, Shipped, Texts, catalog};
+use crate::source::{Code, Diagnostic, Sources, key, printable};
+use crate::table::Origin;
+use std::sync::Arc;
+
+/// Rules that have been checked. Any number of fights can share them.
+#[derive(Clone)]
+pub struct Rules {
+    pub(super) rules: Arc<ir::Rules>,
+    pub(super) sources: Arc<Sources>,
+    pub(super) origin: Origin,
+}
+
+impl Rules {
+    /// The ids of the rulesets that ship, and then those of the house rules.
+    pub fn shipped() -> Vec<String> {
+        catalog(&Shipped).into_iter().map(|listed| listed.id).collect()
+    }
+
+    /// Loads a shipped ruleset and any house rules, joined by `+`: `dnd5e+ultra`.
+    pub fn load(ids: &str) -> Result<Self, Error> {
+        Self::load_with(ids, &[], &[])
+    }
+
+    /// The same, with files of your own and values for the rules' options.
+    ///
+    /// Each file is a name and a text, and one called `mine.init` has the id `mine`. They can `use`
+    /// only each other and the shipped files, so they may come from a stranger.
+    pub fn load_with(
+        ids: &str,
+        files: &[(&str, &str)],
+        options: &[(&str, &str)],
+    ) -> Result<Self, Error> {
+        let files =
+            Texts(files.iter().map(|(name, text)| Found::new(&printable(name), text)).collect());
+        let options: Vec<(String, String)> =
+            options.iter().map(|(name, value)| (printable(name), printable(value))).collect();
+        let (compiled, origin) = Origin::compile(&printable(ids), &options, &files);
+        let Compiled { rules, diagnostics, sources, .. } = compiled;
+        let rules = rules.ok_or_else(|| Error::new(&diagnostics, &sources))?;
+        let is_known = |name: &str| rules.options.iter().any(|option| option.name == key(name));
+        if let Some((unknown, _)) = options.iter().find(|(name, _)| !is_known(name)) {
+            let message = format!("These rules have no option `{unknown}`");
+            return Err(Error::plain(Diagnostic::error(Code::Option, message)));
+        }
+        Ok(Self { rules: rules.into(), sources: sources.into(), origin })
+    }
+}
+
+impl std::fmt::Debug for Rules {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_tuple("Rules").field(&self.rules.id()).finish()
+    }
+}
+
+/// The combatants. The default has none, and the command `add` brings them in.
+#[derive(Clone, Debug, Default)]
+pub struct Encounter {
+    pub(super) rows: Vec<Row>,
+    pub(super) bestiary: Vec<Beast>,
+}
+
+impl Encounter {
+    /// Reads CSV, TSV, xlsx or ods, or TOML if `name` ends in `.toml`. Errors call the file `name`.
+    pub fn read(name: &str, bytes: &[u8]) -> Result<Self, Error> {
+        let rows = encounter::read(&printable(name), bytes).map_err(Error::plain)?;
+        Ok(Self { rows, bestiary: Vec::new() })
+    }
+
+    /// Adds a file whose creatures fill in the stats of combatants with their names. It may be an
+    /// encounter, or another tool's JSON.
+    pub fn with_bestiary(mut self, name: &str, bytes: &[u8]) -> Result<Self, Error> {
+        encounter::read_bestiary(&printable(name), bytes, &mut self.bestiary)
+            .map_err(Error::plain)?;
+        Ok(self)
+    }
+}
