@@ -2,10 +2,20 @@
 
 pub const RULESET_BYTES: usize = 1_000_000;
 pub const LINE_CHARACTERS: usize = 10_000;
-/// Brackets, blocks, `use`, defines and triggers.
+/// Brackets, blocks, `use`, defines and triggers; and what one rule can count as or trade for.
 pub const NESTING: usize = 64;
 /// Terms in one expression, which bounds the depth of its tree.
 pub const TERMS: usize = 256;
+/// Rules in all the files together, and their clauses. Some checks compare each with every other.
+pub const ITEMS: usize = 5_000;
+pub const CLAUSES: usize = 20_000;
+pub const CLAUSES_IN_AN_ITEM: usize = 1_000;
+/// The cells of one row, tags among them.
+pub const COLUMNS: usize = 256;
+/// Past so many errors, no guesses are made at what was meant.
+pub const ERRORS: usize = 50;
+/// The values of all the combatants together.
+pub const VALUES: usize = 5_000_000;
 pub const DICE: u32 = 1_000;
 pub const FACES: u32 = 1_000_000;
 /// Throws for one pool of dice, explosions and rerolls included.

@@ -1,7 +1,7 @@
 //! Budgets, and the types, actions and commands that are paid from them.
 
 use super::compiler::{ACTIONS, Checked, Compiler, Item, keep};
-use super::expression::{and, choice, index_of, not};
+use super::expression::{and, choice, index_of, not, reach};
 use super::name::KINDS;
 use super::scope::Scope;
 use crate::ir::{Action, Budget, Cost, EMPTY, Expression, Kind, Type, local};
@@ -77,15 +77,12 @@ impl<'a> Compiler<'a> {
     /// A budget is narrower the fewer others it can stand in for.
     fn find_payers(&mut self) {
         let budgets = &mut self.rules.budgets;
-        let mut reaches: Vec<(usize, Vec<usize>)> =
-            (0..budgets.len()).map(|at| (at, vec![at])).collect();
-        for (_, reach) in &mut reaches {
-            let mut next = 0;
-            while let Some(budget) = reach.get(next).copied() {
-                budgets[budget].trades_for.iter().for_each(|other| _ = index_of(reach, *other));
-                next += 1;
-            }
-        }
+        let each =
+            (0..budgets.len()).map(|at| Some((at, reach(at, |it| &budgets[it].trades_for)?)));
+        let Some(mut reaches) = each.collect::<Option<Vec<(usize, Vec<usize>)>>>() else {
+            let message = format!("A budget may trade for at most {} others", limits::NESTING);
+            return self.diagnostics.push(Diagnostic::error(Code::Limit, message));
+        };
         reaches.sort_by_key(|(payer, reach)| {
             let uses = budgets[*payer].only_for.len();
             (uses == 0, reach.len(), uses)

@@ -5,12 +5,10 @@ use super::merge::{Merged, Space};
 use super::occasion::Listeners;
 use super::scope::Scope;
 use crate::dice::Notation;
-use crate::ir::{
-    Address, Cell, Expression, Kind, Layer, Operation, Outline, Routine, Rules, Usage, When,
-};
+use crate::ir::{Address, Cell, Expression, Kind, Rules, When};
 use crate::limits;
 use crate::source::{Code, Diagnostic, Span, did_you_mean, list};
-use crate::syntax::tree::{self, Clause, Form, Name, Value};
+use crate::syntax::tree::{Clause, Form, Name};
 use std::collections::{HashMap, HashSet};
 
 pub type Checked<T = ()> = Result<T, Diagnostic>;
@@ -48,8 +46,8 @@ pub struct Compiler<'a> {
     pub moments: Vec<Listeners<'a>>,
     /// What the rules read, less what the options switch off.
     pub reads: Vec<Read>,
-    dormant: Vec<Read>,
-    switched_off: HashSet<Span>,
+    pub dormant: Vec<Read>,
+    pub switched_off: HashSet<Span>,
     /// The defines, tables, questions and flows that are being expanded.
     pub expanding: Vec<&'a Name>,
     pub reached: HashSet<Span>,
@@ -62,6 +60,9 @@ pub struct Compiler<'a> {
     pub calls: Vec<(Address, Span)>,
     /// The slot rules that run a flow of their own.
     pub slot_flows: Vec<(usize, &'a Name)>,
+    /// The place of each in the rules' own lists.
+    pub texts: HashMap<String, usize>,
+    pub dice: HashMap<Notation, usize>,
     depth: usize,
     nodes: usize,
 }
@@ -95,6 +96,8 @@ impl<'a> Compiler<'a> {
             exits: Vec::new(),
             calls: Vec::new(),
             slot_flows: Vec::new(),
+            texts: [(String::new(), 0)].into(),
+            dice: [(Notation::Number(0), 0)].into(),
             depth: 0,
             nodes: 0,
         }
@@ -162,7 +165,10 @@ impl<'a> Compiler<'a> {
 
     pub fn unknown(&self, name: &Name, kinds: &[Kind]) -> Diagnostic {
         let wanted = list(kinds.iter().map(|kind| kind.word()), "or");
-        let known = self.all(kinds).into_iter().map(|item| item.name.text.as_str());
+        let known = self
+            .all(if self.is_guessing() { kinds } else { &[] })
+            .into_iter()
+            .map(|item| item.name.text.as_str());
         let other = self.symbol(&name.text, Kind::ALL).map(|it| it.item.kind.word());
         let durations = did_you_mean(&name.text, known.clone()).or_else(|| {
             let units = list(known.clone().map(|it| format!("`{it}`")), "and");
@@ -177,8 +183,13 @@ impl<'a> Compiler<'a> {
             .help(format!("Declare it, starting with `{first} {}`.", name.text))
     }
 
+    pub fn is_guessing(&self) -> bool {
+        self.diagnostics.len() < limits::ERRORS
+    }
+
     pub fn report<T>(&mut self, result: Checked<T>) -> Option<T> {
-        result.map_err(|error| self.diagnostics.push(error)).ok()
+        let has_room = self.diagnostics.len() < limits::CLAUSES;
+        result.map_err(|error| self.diagnostics.extend(has_room.then_some(error))).ok()
     }
 
     /// Checks each clause with its condition. One that the options switch off is checked too.
@@ -257,142 +268,11 @@ impl<'a> Compiler<'a> {
         self.rules.blank.push(blank);
         self.rules.blank.len() - 1
     }
-
-    pub fn here(&self) -> Address {
-        self.rules.operations.len()
-    }
-
-    pub fn emit(&mut self, operation: Operation, span: Span) -> Address {
-        self.rules.operations.push(operation);
-        self.rules.spans.push(span);
-        self.here() - 1
-    }
-
-    /// Points an earlier jump at the next operation.
-    pub fn land(&mut self, jump: Address) {
-        let here = self.here();
-        if let Some(
-            Operation::Jump(to)
-            | Operation::Unless(_, to)
-            | Operation::NextOf { done: to, .. }
-            | Operation::NextBy { done: to, .. }
-            | Operation::NextSlot { done: to, .. }
-            | Operation::BeginTurn { skip: to, .. }
-            | Operation::EndTurn { skip: to, .. }
-            | Operation::OpenChance { skip: to, .. },
-        ) = self.rules.operations.get_mut(jump)
-        {
-            *to = here;
-        }
-    }
-
-    /// Emits what runs only if `test` holds. What can never run is checked, and then dropped.
-    pub fn only_if(&mut self, test: Expression, span: Span, body: impl FnOnce(&mut Self)) {
-        let (start, reads, constant) = (self.here(), self.reads.len(), test.constant());
-        let jump = constant.is_none().then(|| self.emit(Operation::Unless(test, 0), span));
-        body(self);
-        jump.into_iter().for_each(|jump| self.land(jump));
-        if constant == Some(0) {
-            self.discard(start, reads);
-        }
-    }
-
-    pub fn discard(&mut self, start: Address, reads: usize) {
-        self.bury(reads);
-        self.rules.operations.truncate(start);
-        self.rules.spans.truncate(start);
-        self.calls.retain(|(call, _)| *call < start);
-        self.exits.iter_mut().for_each(|jumps| jumps.retain(|jump| *jump < start));
-    }
-
-    pub fn routine(&mut self, item: Option<Item>, body: impl FnOnce(&mut Self)) -> Address {
-        let name = item.map(|item| format!("{} {}", item.kind.word(), item.name.text));
-        let (start, span) = (self.here(), item.map(|item| item.name.span).unwrap_or_default());
-        self.rules.routines.push(Routine { name: name.unwrap_or_default(), span, start });
-        body(self);
-        self.emit(Operation::Return, span);
-        start
-    }
-
-    fn summarise(&mut self) {
-        for (reads, usage) in [(&self.dormant, Usage::Dormant), (&self.reads, Usage::Read)] {
-            for read in reads {
-                if let Read::Stat(stat) = read {
-                    self.rules.stats[*stat].usage = usage;
-                }
-            }
-        }
-        let mut stats = self.rules.stats.iter();
-        self.rules.has_worked_out_counters =
-            stats.any(|stat| stat.kind == Kind::Counter && stat.default.is_some());
-        let layers = self.units.iter().filter(|unit| unit.named).filter_map(|unit| {
-            let tree::Heading { role, title, .. } = unit.document.heading.clone()?;
-            let (id, about) = (unit.id.clone(), unit.document.about.clone());
-            Some(Layer { id, role, title, about, asked: unit.asked, span: unit.document.span })
-        });
-        self.rules.layers = layers.collect();
-        let shown =
-            |it: &&&Clause| it.key.word != "description" && !self.switched_off.contains(&it.span);
-        let runs = |item: &&Merged| {
-            item.steps().is_none_or(|steps| !steps.is_empty())
-                && !self.unused.contains(&item.name.span)
-        };
-        let outline =
-            self.items.iter().filter(|item| item.kind != Kind::Flow || runs(item)).map(|item| {
-                Outline {
-                    kind: item.kind,
-                    name: item.name.text.clone(),
-                    description: item.description(),
-                    span: item.name.span,
-                    steps: item
-                        .clauses
-                        .iter()
-                        .filter(|it| it.has_steps())
-                        .map(|it| it.span)
-                        .collect(),
-                    clauses: item.clauses.iter().filter(shown).map(|clause| clause.span).collect(),
-                }
-            });
-        self.rules.outline = outline.collect();
-    }
 }
 
 /// Adds a clause to a list, unless the options switch it off.
 pub fn keep<T>(list: &mut Vec<When<T>>, clause: &Clause, condition: Expression, value: T) {
     if !condition.is_never() {
         list.push(When { condition, value, span: clause.span });
-    }
-}
-
-impl<'a> Merged<'a> {
-    fn first<T>(&self, pick: impl Fn(&'a Form) -> Option<T>) -> Option<T> {
-        self.clauses.iter().find_map(|clause| pick(&clause.form))
-    }
-
-    pub fn parameters(&self) -> &'a [tree::Parameter] {
-        let found =
-            self.first(|form| if let Form::Parameters(it) = form { Some(&it[..]) } else { None });
-        found.unwrap_or_default()
-    }
-
-    pub fn steps(&self) -> Option<&'a [tree::Step]> {
-        self.first(|form| if let Form::Steps(steps) = form { Some(&steps[..]) } else { None })
-    }
-
-    pub fn value_type(&self) -> Option<&'a tree::ValueType> {
-        self.first(|form| if let Form::Type(value_type) = form { Some(value_type) } else { None })
-    }
-
-    pub fn value(&self, wanted: Value) -> Option<&'a tree::Expression> {
-        self.first(|form| match form {
-            Form::Value(role, value) if *role == wanted => Some(value),
-            _ => None,
-        })
-    }
-
-    pub fn incomplete(&self, lacks: &str, help: &str) -> Diagnostic {
-        let message = format!("The {} `{}` has no {lacks}", self.kind.word(), self.name.text);
-        let span = self.edits.last().copied().unwrap_or(self.name.span);
-        Diagnostic::error(Code::Incomplete, message).at(span).help(help)
     }
 }

@@ -9,12 +9,13 @@ use crate::syntax::tree::{self, Form, List, Mark, Rank, Value};
 
 impl Compiler<'_> {
     pub fn decks(&mut self) {
+        let mut earlier = 0;
         for item in self.all(&[Kind::Deck]) {
             let mut deck = Deck { name: item.name.text.clone(), ..Deck::default() };
             let (mut ranks, mut suits, mut copies) = (Vec::new(), Vec::new(), 1);
             self.clauses(item, &Scope::of_fight().steady(), |this, clause, test| {
                 match &clause.form {
-                    _ if !this.fixed(clause, &test)? => {}
+                    _ if !this.fixed(clause, &test)? || earlier > limits::SLOTS => {}
                     Form::Ranks(runs) => ranks = lay_out(runs, clause.span)?,
                     Form::List(List::Suits, names) => {
                         suits = names.iter().map(|it| it.text.as_str()).collect()
@@ -31,7 +32,13 @@ impl Compiler<'_> {
                 Ok(())
             });
             let size = ranks.len().saturating_mul(suits.len().max(1)).saturating_mul(copies);
-            if self.report(within_limit(size + deck.cards.len(), item.name.span)).is_some() {
+            if self
+                .report(within_limit(
+                    size.saturating_add(earlier + deck.cards.len()),
+                    item.name.span,
+                ))
+                .is_some()
+            {
                 let suits =
                     if suits.is_empty() { vec![(0, "")] } else { (1..).zip(suits).collect() };
                 for ((rank, value), (suit, letter)) in
@@ -49,6 +56,7 @@ impl Compiler<'_> {
                         .push(item.incomplete("cards", "Add a line such as `ranks 1 to 10`."));
                 }
             }
+            earlier = earlier.saturating_add(size.max(deck.cards.len())).min(limits::SLOTS + 1);
             self.rules.decks.push(deck);
         }
     }
@@ -87,6 +95,9 @@ fn within_limit(cards: usize, span: Span) -> Checked<usize> {
     if cards <= limits::SLOTS {
         return Ok(cards);
     }
-    Err(Diagnostic::error(Code::Limit, format!("A deck may have at most {} cards", limits::SLOTS))
-        .at(span))
+    Err(Diagnostic::error(
+        Code::Limit,
+        format!("The decks may have at most {} cards in all", limits::SLOTS),
+    )
+    .at(span))
 }

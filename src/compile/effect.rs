@@ -1,7 +1,7 @@
 //! Effects and durations: what they are, how long they last, and the rules that they bring.
 
 use super::compiler::{Checked, Compiler, EFFECTS, Item, keep};
-use super::expression::{and, index_of, or};
+use super::expression::{and, index_of, or, reach};
 use super::name::MARKS;
 use super::scope::{Scope, Typed};
 use super::stat::aliases;
@@ -219,11 +219,14 @@ impl<'a> Compiler<'a> {
     fn inherit(&mut self, counts_as: &[Vec<usize>]) {
         let plain = self.rules.effects.clone();
         for (index, effect) in self.rules.effects.iter_mut().enumerate() {
-            let (mut reached, mut next) = (vec![index], 0);
-            while let Some(other) = reached.get(next).copied() {
-                counts_as[other].iter().for_each(|further| _ = index_of(&mut reached, *further));
-                next += 1;
-            }
+            let Some(reached) = reach(index, |it| &counts_as[it]) else {
+                let message = format!(
+                    "`{}` may count as at most {} effects",
+                    effect.name,
+                    crate::limits::NESTING
+                );
+                return self.diagnostics.push(Diagnostic::error(Code::Limit, message));
+            };
             for other in reached.into_iter().skip(1).map(|other| plain[other].clone()) {
                 other.marks.into_iter().for_each(|mark| _ = index_of(&mut effect.marks, mark));
                 effect.out |= other.out;

@@ -4,8 +4,11 @@ use super::compiler::{Checked, Compiler, Read};
 use super::scope::{Scope, Typed};
 use crate::dice::{Arithmetic, Notation};
 use crate::ir::{Comparison, EMPTY, Expression, FRACTION, Local, Piece, Template, Type};
+use crate::limits;
 use crate::source::{Code, Diagnostic, Span};
 use crate::syntax::tree::{self, ExpressionKind as Syntax, Operator};
+use std::collections::HashMap;
+use std::hash::Hash;
 
 impl Compiler<'_> {
     pub fn condition(
@@ -130,13 +133,14 @@ impl Compiler<'_> {
         if (hint == Type::Dice || matches!(*syntax.kind, Syntax::Pool(_)))
             && let Some(dice) = notation(syntax)
         {
-            return Ok(Typed::new(intern(&mut self.rules.dice, dice), Type::Dice));
+            return Ok(Typed::new(intern(&mut self.rules.dice, &mut self.dice, dice), Type::Dice));
         }
         match &*syntax.kind {
             Syntax::Number(number) => Ok(Typed::new(Expression::Constant(*number), Type::Number)),
-            Syntax::Text(text) => {
-                Ok(Typed::new(intern(&mut self.rules.texts, text.clone()), Type::Text))
-            }
+            Syntax::Text(text) => Ok(Typed::new(
+                intern(&mut self.rules.texts, &mut self.texts, text.clone()),
+                Type::Text,
+            )),
             Syntax::Pool(_) => Err(self.mismatch(Type::Dice, hint, span)),
             Syntax::Name(name) => self.name(name, scope, hint),
             Syntax::Field(base, name) => self.field(base, name, scope, hint),
@@ -349,8 +353,27 @@ fn notation(syntax: &tree::Expression) -> Option<Notation> {
     })
 }
 
-pub fn intern<T: PartialEq>(list: &mut Vec<T>, item: T) -> Expression {
-    Expression::Constant(index_of(list, item) as i64)
+/// A list in which each value stands once.
+fn intern<T: Clone + Eq + Hash>(
+    list: &mut Vec<T>,
+    places: &mut HashMap<T, usize>,
+    item: T,
+) -> Expression {
+    let place = places.entry(item).or_insert_with_key(|item| {
+        list.push(item.clone());
+        list.len() - 1
+    });
+    Expression::Constant(*place as i64)
+}
+
+/// All that one thing leads to, itself first. None if that is past the limit.
+pub fn reach<'a>(start: usize, next: impl Fn(usize) -> &'a [usize]) -> Option<Vec<usize>> {
+    let (mut reached, mut at) = (vec![start], 0);
+    while let Some(one) = reached.get(at).copied().filter(|_| reached.len() <= limits::NESTING) {
+        next(one).iter().for_each(|further| _ = index_of(&mut reached, *further));
+        at += 1;
+    }
+    Some(reached).filter(|reached| reached.len() <= limits::NESTING)
 }
 
 pub fn index_of<T: PartialEq>(list: &mut Vec<T>, item: T) -> usize {

@@ -87,7 +87,8 @@ impl<'a> Compiler<'a> {
                 built.ok_or_else(|| misuse(example))
             }
             _ => {
-                let defined = self.all(&[Kind::Define, Kind::Table, Kind::Question]);
+                let kinds = [Kind::Define, Kind::Table, Kind::Question];
+                let defined = self.all(if self.is_guessing() { &kinds } else { &[] });
                 let known = (QUERIES.iter().map(|it| it.0).chain(FUNCTIONS.iter().map(|it| it.0)))
                     .chain(defined.iter().map(|item| item.name.text.as_str()));
                 Err(Diagnostic::error(

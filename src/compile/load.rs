@@ -76,6 +76,7 @@ impl Load<'_> {
             }
         }
         self.check_conflicts();
+        self.check_size();
     }
 
     /// A path may itself hold a `+`.
@@ -122,6 +123,9 @@ impl Load<'_> {
     }
 
     fn find(&mut self, wanted: &str, from: Option<&str>, span: Span) -> Option<Found> {
+        if self.failures.len() > limits::ERRORS {
+            return None;
+        }
         let error = match self.loader.load(wanted, from) {
             Ok(Some(found)) => return Some(found),
             Err(cause) => Diagnostic::error(Code::Unreadable, cause),
@@ -187,6 +191,18 @@ impl Load<'_> {
         }
         chain.pop();
         self.units.push(unit);
+    }
+
+    fn check_size(&mut self) {
+        let items = || self.units.iter().flat_map(|unit| &unit.document.items);
+        let (most_items, most_clauses) = (limits::ITEMS, limits::CLAUSES);
+        if items().count() > most_items || items().flat_map(|it| &it.clauses).count() > most_clauses
+        {
+            let message = format!(
+                "The files may have at most {most_items} rules, with {most_clauses} clauses"
+            );
+            self.failures.push(Diagnostic::error(Code::Limit, message));
+        }
     }
 
     fn check_conflicts(&mut self) {

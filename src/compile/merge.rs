@@ -1,6 +1,7 @@
 //! Applies each file's additions, changes and removals, clause by clause.
 
 use super::load::Unit;
+use crate::limits;
 use crate::source::{Code, Diagnostic, Sources, Span, did_you_mean};
 use crate::syntax::tree::{Clause, Edit, Form, Item, Key, Kind, Name};
 use std::collections::HashMap;
@@ -78,6 +79,9 @@ impl<'a> Merge<'a> {
                 None => Err(self.missing(item, &merged)),
             };
             errors.extend(done.err());
+            if errors.len() > limits::ERRORS {
+                break;
+            }
         }
         merged.retain(|item| item.removed.is_none());
         merged
@@ -173,6 +177,10 @@ impl<'a> Merge<'a> {
             let at = *index.entry(&clause.key).or_insert(groups.len());
             groups.resize_with(groups.len().max(at + 1), Vec::new);
             groups[at].push(clause);
+        }
+        if old.clauses.len() + item.clauses.len() > limits::CLAUSES_IN_AN_ITEM {
+            let message = format!("A rule may have at most {} clauses", limits::CLAUSES_IN_AN_ITEM);
+            return Err(Diagnostic::error(Code::Limit, message).at(item.name.span));
         }
         let is_new = old.clauses.is_empty() && old.removals.is_empty();
         for group in groups {

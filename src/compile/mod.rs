@@ -5,10 +5,12 @@ mod bounds;
 mod compiler;
 mod deck;
 mod effect;
+mod emit;
 mod expression;
 mod flow;
 mod function;
 mod inline;
+mod item;
 mod load;
 mod merge;
 mod moment;
@@ -19,6 +21,7 @@ mod roll;
 mod scope;
 mod stat;
 mod step;
+mod summary;
 mod usual;
 mod warning;
 
@@ -55,7 +58,8 @@ pub fn compile(rules: &str, settings: &[(String, String)], loader: &dyn Loader) 
     if found.is_empty() && has_base {
         let items = Merge { units: &units, sources: &sources }.run(&mut found);
         // Where house rules do not fit together, all that follows would be an echo of that.
-        if is_usual(&units) && found.iter().all(|error| error.code != Code::Conflict) {
+        let is_whole = found.len() <= crate::limits::ERRORS;
+        if is_whole && is_usual(&units) && found.iter().all(|error| error.code != Code::Conflict) {
             slips.extend(
                 found
                     .iter()
@@ -130,6 +134,7 @@ fn follows_from(
 ) -> bool {
     match error.code {
         _ if slips.is_empty() => false,
+        _ if slips.len() > crate::limits::ERRORS => true,
         Code::Incomplete | Code::MissingDie | Code::Unreachable => true,
         Code::UnknownName | Code::NothingToChange => {
             let name = key(sources.text(error.span()));

@@ -190,6 +190,12 @@ impl<'a> Compiler<'a> {
                 .at(name.span)
                 .help(format!("It has a meaning only {place}."));
         }
+        let unknown =
+            Diagnostic::error(Code::UnknownName, format!("Nothing called `{text}` has a value"))
+                .at(name.span);
+        if !self.is_guessing() {
+            return unknown;
+        }
         let choices: &[String] = match hint {
             Type::Words { list, .. } => &self.rules.word_lists[list],
             Type::Action => return self.unknown(name, &[Kind::Action, Kind::Type]),
@@ -205,8 +211,7 @@ impl<'a> Compiler<'a> {
         let aliased = self.rules.stat_named(text).map(|stat| &self.rules.stats[stat].name);
         let other = OTHER_WORDS.iter().find(|(words, _)| words.contains(&text.as_str()));
         let budget = self.symbol(text, &[Kind::Budget]);
-        Diagnostic::error(Code::UnknownName, format!("Nothing called `{text}` has a value"))
-            .at(name.span)
+        unknown
             .or_help(
                 budget.map(|_| format!("For the budget, write `left({text})` or `spent({text})`.")),
             )

@@ -48,9 +48,16 @@ pub fn stat_value(
                     counted.and_then(|(number, _)| rules.parse_value(value_type, number).ok());
                 dice.map(|dice| Given::Dice(lexicon.add_dice(dice)))
                     .or(number.map(Given::Value))
-                    .ok_or(cause)
+                    .ok_or_else(|| too_much(bare).unwrap_or(cause))
             }),
     }
+}
+
+/// Why something that looks like dice is not.
+fn too_much(text: &str) -> Option<String> {
+    let (count, faces) = text.split_once(['d', 'D'])?;
+    let is_dice = count.parse::<u64>().is_ok() && faces.starts_with(|c: char| c.is_ascii_digit());
+    dice::parse(text).err().filter(|_| is_dice)
 }
 
 /// The dice in `1d8+2 slashing`.

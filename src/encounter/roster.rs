@@ -27,7 +27,10 @@ pub struct Muster<'a> {
     taken: HashSet<String>,
     /// The next number to try after each name.
     numbers: HashMap<String, usize>,
-    sides: Vec<usize>,
+    /// The name of each side, by its key.
+    sides: HashMap<String, usize>,
+    /// The unknown names that have been compared with the known ones.
+    doubted: HashSet<String>,
     warned: HashSet<String>,
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -43,9 +46,20 @@ impl<'a> Muster<'a> {
         let creatures =
             state.entities.iter().filter(|entity| entity.sort != Sort::Side && !entity.gone);
         let taken = creatures.map(|entity| key(lexicon.text(entity.name))).collect();
-        let sides = state.sides().iter().map(|side| state.entities[*side].name).collect();
+        let sides = state.sides().iter().map(|side| state.entities[*side].name);
+        let sides = sides.map(|name| (side_key(lexicon.text(name)), name)).collect();
         let (numbers, warned, diagnostics) = (HashMap::new(), HashSet::new(), Vec::new());
-        Self { rules, lexicon, generator, taken, numbers, sides, warned, diagnostics }
+        Self {
+            rules,
+            lexicon,
+            generator,
+            taken,
+            numbers,
+            sides,
+            doubted: HashSet::new(),
+            warned,
+            diagnostics,
+        }
     }
 
     /// Every error in every row goes to `diagnostics`.
@@ -54,7 +68,7 @@ impl<'a> Muster<'a> {
         for name in rows.iter().filter_map(|row| fixed_cell(row, Fixed::Name)) {
             *times.entry(key(&name.1)).or_default() += 1;
         }
-        let mut room = limits::COMBATANTS;
+        let mut room = self.most();
         let mut enlisted = Vec::new();
         for row in rows {
             match self.row(row, &times, &mut room) {
@@ -63,6 +77,10 @@ impl<'a> Muster<'a> {
             }
         }
         enlisted
+    }
+
+    fn most(&self) -> usize {
+        limits::COMBATANTS.min(limits::VALUES / self.rules.blank.len().max(1))
     }
 
     fn row(
@@ -76,9 +94,16 @@ impl<'a> Muster<'a> {
         let (_, name) = fixed_cell(row, Fixed::Name)
             .filter(|(_, name)| !key(name).is_empty())
             .ok_or_else(missing)?;
+        let parts = row.cells.iter().map(|(_, text)| text.split(';').count());
+        if parts.sum::<usize>() > limits::COLUMNS {
+            return Err(wrong(
+                &row.place,
+                format!("a row may have at most {} cells and tags", limits::COLUMNS),
+            ));
+        }
         let count = self.count(row)?;
         *room = room.checked_sub(count).ok_or_else(|| {
-            wrong(&row.place, format!("a fight may have at most {} combatants", limits::COMBATANTS))
+            wrong(&row.place, format!("a fight may have at most {} combatants", self.most()))
         })?;
         let mut enlisted = Enlisted::default();
         let recruit = &mut enlisted.recruit;
@@ -97,7 +122,7 @@ impl<'a> Muster<'a> {
             let read = match role {
                 _ if is_blank(text) => Ok(()),
                 Some(Fixed::Tags) => text
-                    .split([';', ','])
+                    .splitn(limits::COLUMNS, [';', ','])
                     .try_for_each(|tag| self.tag(tag.trim(), &place, &mut enlisted)),
                 Some(_) => Ok(()),
                 None => self.cell(row, heading, text, &place, &mut enlisted),
@@ -128,14 +153,7 @@ impl<'a> Muster<'a> {
 
     /// Each side keeps its first spelling, and every word for the players' side is one side.
     pub fn side(&mut self, typed: &str) -> usize {
-        let same = |known: &str| key(known) == key(typed) || is_party(known) && is_party(typed);
-        self.sides.iter().copied().find(|side| same(self.lexicon.text(*side))).unwrap_or_else(
-            || {
-                let side = self.lexicon.add_text(typed);
-                self.sides.push(side);
-                side
-            },
-        )
+        *self.sides.entry(side_key(typed)).or_insert_with(|| self.lexicon.add_text(typed))
     }
 
     fn free_name(&mut self, name: &str, numbered: bool, rows: &HashMap<String, usize>) -> usize {
@@ -193,7 +211,14 @@ impl<'a> Muster<'a> {
         Ok(())
     }
 
-    fn near_miss(&self, name: &str, more: impl Iterator<Item = &'static str>) -> Option<&'a str> {
+    fn near_miss(
+        &mut self,
+        name: &str,
+        more: impl Iterator<Item = &'static str>,
+    ) -> Option<&'a str> {
+        if self.doubted.len() > limits::COLUMNS || !self.doubted.insert(name.to_owned()) {
+            return None;
+        }
         let stats = self
             .rules
             .stats
@@ -324,6 +349,10 @@ impl<'a> Muster<'a> {
             self.diagnostics.push(Diagnostic::warning(Code::Column, message).help(help));
         }
     }
+}
+
+fn side_key(name: &str) -> String {
+    key(if is_party(name) { "party" } else { name })
 }
 
 /// Of several cells that could be one column, the one with the plainest heading.

@@ -286,6 +286,10 @@ impl<D: Driver> Machine<'_, D> {
             self.state.agenda.slots[old].retire();
         }
         self.insert(at, Slot { count, pinned: true, ..slot })?;
+        // A side's slot is never passed, since any member might be the one to lose a turn by it.
+        if slot.owner != slot.maker && slot.mark == Mark::Waiting {
+            self.state.agenda.slots[at].mark = Mark::Waiting;
+        }
         self.emit(|_| Event::Moved { who, to: position, added });
         Ok(true)
     }

@@ -278,7 +278,7 @@ impl<D: Driver> Machine<'_, D> {
         let Some(choice) = self.driver.answer(&question)? else {
             return Err(Halt::Asking(question).into());
         };
-        self.emit(|_| Event::Answered(question.into(), choice));
+        self.emit(|_| Event::answered(question, choice));
         Ok(choice)
     }
 

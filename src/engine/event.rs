@@ -1,6 +1,6 @@
 //! What happened, as data. The wording is left to others.
 
-use super::driver::{Choice, Question};
+use super::driver::{Choice, Question, Topic};
 use super::input::Aim;
 use super::refusal::Refusal;
 use super::state::{Chance, Effect, Id};
@@ -92,6 +92,16 @@ pub enum Event {
         routine: Address,
         who: Id,
     },
+}
+
+impl Event {
+    /// Events are kept for the whole fight, and only an offer's choices are ever read again.
+    pub(super) fn answered(mut question: Question, choice: Choice) -> Self {
+        if !matches!(question.topic, Topic::Offers(_)) {
+            question.choices = Vec::new();
+        }
+        Self::Answered(question.into(), choice)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,11 +10,17 @@ pub struct Lexicon {
     pub(super) dice: Vec<Notation>,
     #[serde(skip)]
     index: HashMap<String, usize>,
+    dice_index: HashMap<Notation, usize>,
 }
 
 impl Lexicon {
     pub fn new(rules: &Rules) -> Self {
-        Self { texts: rules.texts.clone(), dice: rules.dice.clone(), index: HashMap::new() }
+        Self {
+            texts: rules.texts.clone(),
+            dice: rules.dice.clone(),
+            index: HashMap::new(),
+            dice_index: HashMap::new(),
+        }
     }
 
     pub fn text(&self, index: usize) -> &str {
@@ -36,8 +42,11 @@ impl Lexicon {
     }
 
     pub fn add_dice(&mut self, dice: Notation) -> usize {
-        self.dice.iter().position(|known| *known == dice).unwrap_or_else(|| {
-            self.dice.push(dice);
+        if self.dice_index.is_empty() {
+            self.dice_index.extend(self.dice.iter().cloned().zip(0..));
+        }
+        *self.dice_index.entry(dice).or_insert_with_key(|dice| {
+            self.dice.push(dice.clone());
             self.dice.len() - 1
         })
     }

@@ -20,6 +20,7 @@ mod roll;
 mod run;
 mod sort;
 mod state;
+mod throw;
 mod turn;
 mod usual;
 mod view;

@@ -146,7 +146,7 @@ impl<D: Driver> Machine<'_, D> {
                 None => self.driver.answer(&question)?,
             };
         match answer {
-            Some(choice) => self.emit(|_| Event::Answered(question.into(), choice)),
+            Some(choice) => self.emit(|_| Event::answered(question, choice)),
             None => self.state.wait = Wait::Question(question.into()),
         }
         Ok(answer)

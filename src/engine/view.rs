@@ -41,6 +41,13 @@ impl Standing {
 }
 
 impl State {
+    /// Roughly how many creatures' worth of memory it takes.
+    pub fn size(&self) -> usize {
+        let cards: usize = self.piles.iter().map(|pile| pile.cards.len() + pile.drawn.len()).sum();
+        let (rows, lists) = (self.cells.len() / 256, self.agenda.slots.len() + self.effects.len());
+        self.entities.len().max(rows).max(lists / 4).max(cards / 64)
+    }
+
     /// A number that changes whenever a new chance to act opens.
     pub fn chances_so_far(&self) -> u32 {
         self.chance_serial

@@ -27,7 +27,8 @@ pub fn spoken(name: &str) -> String {
 pub fn closest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed = key(typed);
     let length = typed.chars().count();
-    let allowed = (length / 3).clamp(1, 4);
+    // Comparing takes the square of the length.
+    let allowed = Some((length / 3).clamp(1, 4)).filter(|_| length <= 64)?;
     let near = known.into_iter().filter(|name| name.chars().count().abs_diff(length) <= allowed);
     near.map(|name| (strsim::osa_distance(&typed, &key(name)), name))
         .filter(|(distance, _)| *distance <= allowed && *distance < length)

@@ -10,7 +10,10 @@ use super::tree::{
     Clause, Form, Key, Kind, Link, LinkKind, List, Mark, Name, Named, Next, Owner, Rank, RowKey,
     Step, Template, Usable, Value,
 };
-use crate::source::Span;
+use crate::source::{Code, Diagnostic, Span};
+
+/// Each has its own copy of the steps.
+const MOST_MOMENTS: usize = 12;
 
 /// An item's clauses and steps so far.
 pub struct Body {
@@ -31,17 +34,24 @@ impl Body {
     }
 
     /// A clause that names several moments is one clause for each.
-    fn push(&mut self, node: &Node, clause: Clause) {
+    fn push(&mut self, node: &Node, clause: Clause) -> Parsed<()> {
         let mut further = Vec::new();
         if let Form::Occasion(first, steps) = &clause.form {
             let again = |occasion| Clause {
                 form: Form::Occasion(occasion, steps.clone()),
                 ..clause.clone()
             };
-            further.extend(node.further_moments(first).into_iter().map(again));
+            let moments = node.further_moments(first);
+            if moments.len() >= MOST_MOMENTS {
+                let message = format!("One line may wait for at most {MOST_MOMENTS} things");
+                let help = "Give them all one `tag`, and wait for that.";
+                return Err(Diagnostic::error(Code::Limit, message).at(node.span()).help(help));
+            }
+            further.extend(moments.into_iter().map(again));
         }
         self.clauses.push(clause);
         self.clauses.extend(further);
+        Ok(())
     }
 
     fn is_step(&self, text: Text) -> bool {
@@ -109,14 +119,13 @@ impl Reader {
                     body.steps.extend(read);
                     body.cover(rest.span.to(last));
                 }
-                body.push(&node, Clause { key, form, condition, span });
-                return Ok(());
+                return body.push(&node, Clause { key, form, condition, span });
             }
             let more = rest.strip(',');
             if more.is_none() {
                 finished(rest, block.filter(|_| !first_line), phrase.example)?;
             }
-            body.push(&node, Clause { key, form, condition, span });
+            body.push(&node, Clause { key, form, condition, span })?;
             match more {
                 Some(more) => text = more,
                 None => break,

@@ -162,8 +162,11 @@ fn opener(node: &Node, document: &mut Document) -> Parsed<()> {
             ])?;
             document.heading = Some(Heading { role, title: node.text()?, span: node.span() });
         }
-        Rule::about => {
-            document.about = format!("{} {}", document.about, node.text()?).trim().into()
+        Rule::about if document.about.is_empty() => document.about = node.text()?,
+        Rule::about => document.about += &format!(" {}", node.text()?),
+        Rule::uses if document.uses.len() >= crate::limits::NESTING => {
+            let message = format!("A file may `use` at most {} others", crate::limits::NESTING);
+            return Err(Diagnostic::error(Code::Limit, message).at(node.span()));
         }
         Rule::language if node.get(Rule::number)?.as_number()? != LANGUAGE_VERSION => {
             let message = format!("This turnwise reads only language {LANGUAGE_VERSION}");

@@ -61,7 +61,7 @@ impl<'a> Text<'a> {
     /// A statement runs on when its line ends, or the next starts, with something that joins.
     fn runs_on(self, first: &Statement, next: &Statement) -> bool {
         let is_joining = |word: &str| JOINING_WORDS.iter().any(|it| it.eq_ignore_ascii_case(word));
-        let last_word = first.head.text.rsplit([' ', '\t', ')']).next().unwrap_or_default();
+        let last_word = first.head.text.rsplit([' ', '\t', '\n', ')']).next().unwrap_or_default();
         let joins = first.head.text.ends_with([',', ':', '=', '+', '-', '*', '/'])
             || is_joining(last_word)
             || next.head.text.starts_with(['"', '+'])

@@ -8,9 +8,6 @@ use super::phrase::Setting;
 use super::tree::Document;
 use crate::source::{Code, Diagnostic};
 
-/// Guessing is slow beside reading, and past this many errors nobody reads the guesses.
-const MOST_GUESSES: usize = 50;
-
 #[derive(Default)]
 pub struct Reader {
     pub errors: Vec<Diagnostic>,
@@ -30,7 +27,7 @@ impl Reader {
             error.code,
             Code::Phrase | Code::UnknownKeyword | Code::Misplaced | Code::ReservedWord
         );
-        if has_guess || !is_slip || self.errors.len() >= MOST_GUESSES {
+        if has_guess || !is_slip || self.errors.len() >= crate::limits::ERRORS {
             return self.errors.push(error);
         }
         // It starts with an error, so that an `else` is forgiven for having no `if`.

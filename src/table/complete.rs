@@ -1,7 +1,7 @@
 //! Completes commands, names, actions and effects.
 
 use super::Table;
-use super::help::VERBS;
+use super::verbs::VERBS;
 use crate::engine::Sort;
 use crate::ir::Kind;
 use crate::source::{key, spoken};

@@ -68,8 +68,8 @@ pub struct History {
 impl Table {
     pub(super) fn record(&mut self, entry: Entry) {
         self.history.entries.push(entry);
-        // Copying the state costs in proportion to the combatants, so that is how often it is done.
-        let (done, interval) = (self.history.entries.len(), self.now.state.entities.len().max(16));
+        // Copying the state costs in proportion to its size, so that is how often it is done.
+        let (done, interval) = (self.history.entries.len(), self.now.state.size().max(16));
         if done == 1 || self.history.checkpoints.last().is_some_and(|(at, _)| done >= at + interval)
         {
             self.history.checkpoints.push((done, self.now.clone()));

@@ -9,17 +9,21 @@ mod effect;
 mod export;
 mod help;
 mod history;
+mod origin;
 mod roster;
 mod run;
 mod save;
 mod summary;
+mod values;
+mod verbs;
 mod view;
 mod words;
 
 pub use complete::Vocabulary;
 pub use dealer::RealDice;
+pub use origin::Origin;
 pub use roster::{faces, row_from};
-pub use save::{Origin, Resumed, glance};
+pub use save::{Resumed, glance};
 pub use summary::Summary;
 pub use view::{BudgetView, Combatant, Gauge, View};
 
@@ -164,7 +168,7 @@ impl Table {
         let words = words::split(&line)?;
         let done = self.dispatch(&line, &words);
         // Going back runs old commands again, and what they throw or doubt is not news.
-        if matches!(help::verb(&self.rules, &words).0, Some("undo" | "redo" | "fix")) {
+        if matches!(verbs::verb(&self.rules, &words).0, Some("undo" | "redo" | "fix")) {
             self.thrown.clear();
             self.warnings.clear();
         }
@@ -176,7 +180,7 @@ impl Table {
 
     fn dispatch(&mut self, line: &str, words: &[Word]) -> Understood<Reply> {
         self.directory.refresh(&self.now.state, &self.lexicon);
-        let (verb, rest) = help::verb(&self.rules, words);
+        let (verb, rest) = verbs::verb(&self.rules, words);
         match verb {
             Some("quit") => return words::finished(rest, "quit").map(|()| Reply::Quit),
             Some(verb @ ("why" | "log" | "help" | "status")) => {

@@ -5,7 +5,7 @@ use super::dealer::Dealer;
 use super::directory::Finder;
 use super::history::{Command, Entry};
 use super::words::{self, Understood, Word, finished, join, slip, strip};
-use super::{Failed, Ran, Table, help};
+use super::{Failed, Ran, Table, verbs};
 use crate::engine::{Halt, Id, Input, Machine, NOBODY, OfferMode, OfferScope, Stop, Wait};
 use crate::ir::Owner;
 use crate::limits;
@@ -53,11 +53,8 @@ impl Table {
         let touched = touched || !dealer.thrown.is_empty() || dealer.trouble.is_some();
         self.thrown = std::mem::take(&mut dealer.thrown);
         let words = self.words();
-        let done = if self.setup.last_round.is_some_and(|last| self.now.state.round > last) {
-            Ok(())
-        } else {
-            done
-        };
+        let is_past = self.setup.last_round.is_some_and(|last| self.now.state.round > last);
+        let done = if is_past && self.now.state.chances_so_far() > 0 { Ok(()) } else { done };
         let error = match done {
             _ if !dealer.wanted.is_empty() => {
                 dealer.events.truncate(dealer.certain.unwrap_or(0));
@@ -104,7 +101,7 @@ impl Run<'_> {
         let mut words = self.overrule(&all);
         if let Some(colon) = words.iter().position(|word| word.is(":")) {
             let (name, is_verb) =
-                (&words[..colon], help::verb(&self.table.rules, &words).0.is_some());
+                (&words[..colon], verbs::verb(&self.table.rules, &words).0.is_some());
             if self.finder().find(name, false).is_some()
                 || !is_verb && self.rule_command(&words).is_none()
             {
@@ -112,7 +109,7 @@ impl Run<'_> {
                 words = self.overrule(&words[colon + 1..]);
             }
         }
-        let (verb, rest) = help::verb(&self.table.rules, &words);
+        let (verb, rest) = verbs::verb(&self.table.rules, &words);
         match verb {
             Some("next") => self.next(rest),
             Some("do") => self.deed(rest),
@@ -180,7 +177,7 @@ impl Run<'_> {
                 let actions = self.table.rules.actions.iter().map(|action| action.name.as_str());
                 let guess = did_you_mean(
                     &first.text,
-                    help::VERBS.iter().map(|verb| verb.word()).chain(actions),
+                    verbs::VERBS.iter().map(|verb| verb.word()).chain(actions),
                 );
                 let named = self
                     .finder()

@@ -1,13 +1,14 @@
 //! Every house rule on every base, and every pair of house rules: each either is refused at load,
 //! with both names, or survives random play.
 
+use super::chaos::random_command;
 use super::support::*;
 use crate::compile::{Compiled, compile};
 use crate::dice::Generator;
-use crate::ir::{Kind, Role, Type};
+use crate::ir::Role;
 use crate::library::{Loader, Shipped};
 use crate::source::Code;
-use crate::table::{Manner, Table};
+use crate::table::Manner;
 use rayon::prelude::*;
 
 const SHEET: &str = "\
@@ -17,7 +18,6 @@ Bo,party,,9,5,12,yes,,,,,,1d4,
 Wolf,foes,2,14,2,9,,,,,,,1d6,
 Drake,foes,,10,8,60,,,2,yes,,2,2d6,breath 5";
 
-const NAMES: [&str; 6] = ["Ann", "Bo", "Wolf 1", "Wolf 2", "Drake", "Imp"];
 const COMMANDS: usize = 120;
 
 fn with_role(role: Role) -> Vec<(String, Option<String>)> {
@@ -26,50 +26,6 @@ fn with_role(role: Role) -> Vec<(String, Option<String>)> {
         (unit.role() == role).then(|| (id, unit.document.usual_base.map(|base| base.target)))
     });
     own.collect()
-}
-
-fn pick<'a, T>(random: &mut Generator, items: &'a [T]) -> &'a T {
-    &items[random.below(items.len() as u32) as usize]
-}
-
-fn random_command(table: &Table, random: &mut Generator) -> String {
-    let (rules, name, other) = (table.rules(), *pick(random, &NAMES), *pick(random, &NAMES));
-    if let Some(question) =
-        table.question().filter(|it| !it.choices.is_empty() && random.below(3) > 0)
-    {
-        return format!("answer {}", pick(random, &question.choices));
-    }
-    let action = pick(random, &rules.actions);
-    let needed =
-        action.parameters.iter().filter(|it| it.default.is_none()).map(|it| match it.value_type {
-            Type::Action => "attack".to_owned(),
-            Type::Creature => other.to_owned(),
-            Type::Words { list, .. } => rules.word_lists[list][0].clone(),
-            _ => "2".to_owned(),
-        });
-    let target = if action.each_target && action.role == Kind::Command { name } else { "" };
-    let deed = format!("do {} {target} {}", action.name, needed.collect::<Vec<_>>().join(" "));
-    let effect = &pick(random, &rules.effects).name;
-    let lasts = pick(
-        random,
-        &["", "for 2 rounds", "until end of Ann", "until start of Drake", "save ends"],
-    );
-    match random.below(20) {
-        0..=5 => "next".to_owned(),
-        6..=8 => deed,
-        9 => format!("{name}: {deed}"),
-        10 => format!("!{deed}"),
-        11 => format!("next {name}"),
-        12 => format!("damage {name} 2d6"),
-        13 => format!("effect {name} {effect} {lasts}"),
-        14 => format!("place {name} {} {other}", pick(random, &["before", "after"])),
-        15 => (*pick(random, &["delay", "ready attack", "do move", "do cast", "add Imp hp=5"]))
-            .to_owned(),
-        16 => format!("{name}: {}", pick(random, &["fire", "do opportunity"])),
-        17 => format!("{} {name}", pick(random, &["why", "remove", "down", "status"])),
-        18 => format!("heal {name} 9"),
-        _ => (*pick(random, &["undo", "redo"])).to_owned(),
-    }
 }
 
 /// Also checks that a refusal changes nothing, and that undo restores the state exactly.

@@ -2,21 +2,26 @@
 
 use super::{ABILITIES, Beast, is_filled, whole};
 use serde_json::Value;
+use std::collections::HashMap;
 
 const SIZES: [&str; 6] = ["tiny", "small", "medium", "large", "huge", "gargantuan"];
 const MOST_COPIES: usize = 8;
 
-pub fn read(record: &Value, all: &[&Value]) -> Option<Beast> {
+/// Records by the name and source that `_copy` gives.
+pub type Originals<'a> = HashMap<(Option<&'a str>, Option<&'a str>), &'a Value>;
+
+pub fn originals<'a>(records: &[&'a Value]) -> Originals<'a> {
+    records.iter().rev().map(|it| ((it["name"].as_str(), it["source"].as_str()), *it)).collect()
+}
+
+pub fn read<'a>(record: &'a Value, all: &Originals<'a>) -> Option<Beast> {
     let mut beast = Beast::named(&record["name"])
         .filter(|_| ["source", "dex", "_copy"].iter().any(|it| record.get(it).is_some()))?;
     let mut line = vec![record];
     while let Some(wanted) =
         line.last().and_then(|last| last.get("_copy")).filter(|_| line.len() <= MOST_COPIES)
     {
-        let is_it = |other: &&&Value| {
-            other["name"] == wanted["name"] && other["source"] == wanted["source"]
-        };
-        let Some(original) = all.iter().find(is_it) else {
+        let Some(original) = all.get(&(wanted["name"].as_str(), wanted["source"].as_str())) else {
             beast.doubt(
                 "",
                 format!(
@@ -47,8 +52,11 @@ pub fn read(record: &Value, all: &[&Value]) -> Option<Beast> {
         .into_iter()
         .for_each(|rating| beast.set_proficiency(rating));
     let initiative = field("initiative");
-    let trained = whole(&initiative["proficiency"])
-        .map(|times| beast.modifier("dex") + times * beast.number("proficiency").unwrap_or(2));
+    let trained = whole(&initiative["proficiency"]).map(|times| {
+        times
+            .saturating_mul(beast.number("proficiency").unwrap_or(2))
+            .saturating_add(beast.modifier("dex"))
+    });
     beast.set("init", whole(initiative).or(whole(&initiative["initiative"])).or(trained));
     beast.note_edge(initiative["advantageMode"].is_string());
     // The format leaves the number out when it is the usual one.

@@ -50,13 +50,14 @@ pub fn read(name: &str, bytes: &[u8], known: &mut Vec<Beast>) -> Result<(), Diag
     let file: Value = serde_json::from_str(&text)
         .map_err(|error| wrong(name, format!("it is not valid JSON: {error}")))?;
     let (records, start) = (records(&file), known.len());
+    let originals = five_e_tools::originals(&records);
     for record in &records {
         let readers = [foundry::read, improved_initiative::read, open_data::read];
         known.extend(
             readers
                 .iter()
                 .find_map(|read| read(record))
-                .or_else(|| five_e_tools::read(record, &records)),
+                .or_else(|| five_e_tools::read(record, &originals)),
         );
     }
     if known.len() == start {

@@ -8,7 +8,10 @@ use turnwise::{Encounter, Fight, Rules};
 const SHEET: &[u8] = b"name,side,count,hp,legendary,recharge\nAnn,party,,20\nBo,party,,9\nOrc,foes,,30,2,breath 5\nWolf,foes,2,9";
 
 static RULES: LazyLock<HashMap<String, Rules>> = LazyLock::new(|| {
-    Rules::shipped().into_iter().filter_map(|id| Some((id.clone(), Rules::load(&id).ok()?))).collect()
+    Rules::shipped()
+        .into_iter()
+        .filter_map(|id| Some((id.clone(), Rules::load(&id).ok()?)))
+        .collect()
 });
 
 libfuzzer_sys::fuzz_target!(|text: &str| {

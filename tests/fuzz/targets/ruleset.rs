@@ -12,7 +12,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         && let Ok(encounter) = Encounter::read("sheet.csv", SHEET)
         && let Ok(mut fight) = Fight::start(&rules, &encounter, 1)
     {
-        for line in ["do attack on Orc 1", "next", "damage Orc 9", "why", "next", "undo", "next", "end"] {
+        for line in
+            ["do attack on Orc 1", "next", "damage Orc 9", "why", "next", "undo", "next", "end"]
+        {
             let _ = fight.command(line);
             let _ = (fight.news(), fight.to_json());
         }

@@ -1,0 +1,328 @@
+//! What must hold under every shipped ruleset, for any encounter and any commands.
+//!
+//! The cases are the same on every run. `PROPERTY_CASES=200` tries more for each ruleset.
+
+use super::chaos::{NAMES, pick, random_command};
+use super::support::*;
+use crate::compile::Compiled;
+use crate::dice::Generator;
+use crate::engine::{Chance, Wait};
+use crate::ir::Next;
+use crate::library::Shipped;
+use crate::source::{Code, Sources};
+use crate::table::{Manner, Origin, Reply, Setup, Table};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngAlgorithm, TestCaseResult, TestRng, TestRunner};
+use rayon::prelude::*;
+
+#[derive(Clone, Debug)]
+struct Fight {
+    sheet: String,
+    seed: u64,
+    asks: bool,
+    /// Each is the seed of one command, so a failure shrinks to the commands that matter.
+    commands: Vec<u64>,
+}
+
+fn fights() -> impl Strategy<Value = Fight> {
+    let cells =
+        (any::<bool>(), 3..21, 0..12, 1..40, prop::bool::weighted(0.2), prop::bool::weighted(0.2));
+    let rows = prop::collection::vec(cells, 2..=4).prop_map(|rows| {
+        let names = ["Ann,1", "Drake,1", "Bo,1", "Wolf,2"];
+        let rows =
+            names.iter().zip(rows).map(|(name, (party, dex, level, hp, surprised, boss))| {
+                let (side, legendary) = (if party { "party" } else { "foes" }, 2 * u8::from(boss));
+                format!("{name},{side},{dex},{level},{hp},{surprised},{legendary},{boss},1d6\n")
+            });
+        format!(
+            "name,count,side,dex,level,hp,surprised,legendary,lair,damage\n{}",
+            String::from_iter(rows)
+        )
+    });
+    let commands = prop::collection::vec(any::<u64>(), 10..50);
+    (rows, any::<u64>(), any::<bool>(), commands).prop_map(|(sheet, seed, asks, commands)| Fight {
+        sheet,
+        seed,
+        asks,
+        commands,
+    })
+}
+
+impl Fight {
+    fn open(&self, compiled: &Compiled) -> Result<Table, Code> {
+        let setup = Setup { seed: self.seed, ..setup(&self.sheet, "") };
+        let (rules, sources) = (compiled.rules.clone().unwrap(), compiled.sources.clone());
+        let manner = Manner { defaults: !self.asks, ..Manner::default() };
+        Table::open(rules.into(), sources.into(), setup, manner).map_err(|errors| errors[0].code)
+    }
+}
+
+fn for_every_ruleset(holds: impl Fn(&str, &Compiled, &Origin, &Fight) -> TestCaseResult + Sync) {
+    let cases = std::env::var("PROPERTY_CASES").map_or(6, |cases| cases.parse().unwrap());
+    let check = |(number, id): (usize, &String)| {
+        let (compiled, origin) = Origin::compile(id, &[], &Shipped);
+        let config =
+            Config { cases, failure_persistence: None, max_shrink_iters: 200, ..Config::default() };
+        let random = TestRng::from_seed(RngAlgorithm::ChaCha, &[number as u8; 32]);
+        let run = TestRunner::new_with_rng(config, random)
+            .run(&fights(), |it| holds(id, &compiled, &origin, &it));
+        run.err().map(|error| format!("{id}: {error}\n"))
+    };
+    let faults: String = playable().par_iter().enumerate().filter_map(check).collect();
+    assert!(faults.is_empty(), "{faults}");
+}
+
+fn line(table: &Table, seed: u64) -> String {
+    random_command(table, &mut Generator::new(seed))
+}
+
+#[test]
+fn undo_restores_the_state_exactly() {
+    for_every_ruleset(|_, compiled, _, fight| {
+        let mut table = fight.open(compiled).unwrap();
+        // Each settled state, by how many commands led to it.
+        let mut states = std::collections::BTreeMap::new();
+        for seed in &fight.commands {
+            if table.log().count() == table.commands() {
+                states.insert(table.commands(), table.state().clone());
+            }
+            let _ = table.command(&line(&table, *seed));
+        }
+        while table.commands() > 1 {
+            let before = table.commands();
+            table.command("undo").unwrap();
+            prop_assert!(table.commands() == before || states[&table.commands()] == *table.state());
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn saving_and_resuming_at_any_point_changes_nothing() {
+    for_every_ruleset(|_, compiled, origin, fight| {
+        let mut table = fight.open(compiled).unwrap();
+        let (mut save, mut twin) = (table.save_opening(origin), fight.open(compiled).unwrap());
+        for seed in &fight.commands {
+            if seed % 8 == 0 {
+                save += &table.save_state();
+                twin = Table::resume(save.as_bytes()).unwrap().table;
+                prop_assert_eq!(twin.warnings(), []);
+            }
+            let line = line(&table, *seed);
+            let reply = table.command(&line);
+            prop_assert_eq!(&twin.command(&line), &reply);
+            prop_assert!(twin.state() == table.state() && twin.news() == table.news(), "{}", line);
+            if reply == Ok(Reply::Changed) {
+                save += &table.save_command(&line);
+            }
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn a_refusal_changes_nothing_and_no_budget_is_overspent() {
+    for_every_ruleset(|_, compiled, _, fight| {
+        let (mut table, rules) = (fight.open(compiled).unwrap(), compiled.rules.as_ref().unwrap());
+        for seed in &fight.commands {
+            let (before, view, random) =
+                (table.state().clone(), table.view(), &mut Generator::new(*seed));
+            let (index, amount) =
+                (random.below(rules.budgets.len() as u32 + 1) as usize, random.below(4) + 1);
+            // Where an action has a budget's name, it is the action that `do` means.
+            let budget = rules
+                .budgets
+                .get(index)
+                .filter(|it| seed % 3 == 0 && rules.action_named(&it.name) == Some(index));
+            let line =
+                budget.map_or_else(|| line(&table, *seed), |it| format!("do {} {amount}", it.name));
+            if table.command(&line).is_err() {
+                prop_assert!(*table.state() == before && table.view() == view, "{}", line);
+            } else if let Some(budget) = budget {
+                let held = budget
+                    .payers
+                    .iter()
+                    .map(|at| before.cell(before.acting(), rules.budgets[*at].cell));
+                prop_assert!(held.sum::<i64>() >= amount.into(), "{}", line);
+            }
+            let state = table.state();
+            let left = state
+                .creatures()
+                .flat_map(|who| rules.budgets.iter().map(move |it| state.cell(who, it.cell)));
+            prop_assert!(left.min() >= Some(0) || rules.budgets.is_empty(), "{}", line);
+        }
+        Ok(())
+    });
+}
+
+/// The others' turns from here to the end of the round, or in rules with none the next few.
+fn rest_of_round(table: &mut Table, edited: &str) -> Vec<String> {
+    let (round, mut chances) =
+        (table.state().round, Vec::<Chance>::from_iter(table.chances_opened()));
+    let others = |table: &Table, chances: &[Chance]| -> Vec<String> {
+        let names = chances
+            .iter()
+            .filter(|it| it.round == round)
+            .map(|it| table.words().slot_name(it.who, it.slot));
+        names.filter(|name| !name.starts_with(edited)).collect()
+    };
+    let most = if table.rules().has_rounds { 500 } else { 8 };
+    while table.state().round == round
+        && table.state().wait == Wait::Chance
+        && others(table, &chances).len() < most
+    {
+        table.command("next").unwrap();
+        chances.extend(table.chances_opened());
+    }
+    let mut names = others(table, &chances);
+    names.sort();
+    names
+}
+
+#[test]
+fn joining_leaving_and_reordering_neither_skip_nor_repeat_anyone_else() {
+    for_every_ruleset(|_, compiled, _, fight| {
+        // A bag gives turns by chance, so any change to it rightly changes them.
+        if matches!(compiled.rules.as_ref().unwrap().order.next, Next::Drawn) {
+            return Ok(());
+        }
+        let (fight, random) =
+            (Fight { asks: false, ..fight.clone() }, &mut Generator::new(fight.commands[0]));
+        let (name, other) = (*pick(random, &NAMES[..5]), *pick(random, &NAMES[..5]));
+        let edits = [
+            ("Imp", "add Imp hp=5".to_owned()),
+            ("Imp", format!("add Imp side=party at {}", random.below(25))),
+            (name, format!("remove {name}")),
+            (name, format!("place {name} before {other}")),
+            (name, format!("place {name} after {other}")),
+        ];
+        let before = vec!["next"; random.below(12) as usize];
+        for (edited, edit) in edits {
+            let [mut plain, mut changed] = [(); 2].map(|()| fight.open(compiled).unwrap());
+            play(&mut plain, &before);
+            play(&mut changed, &before);
+            let round = changed.state().round;
+            // A note changes nothing, and keeps the later commands on the same dice.
+            play(&mut plain, &["note Ann a"]);
+            if changed.command(&edit).is_ok() && changed.state().round == round {
+                let (wanted, found) =
+                    (rest_of_round(&mut plain, edited), rest_of_round(&mut changed, edited));
+                prop_assert_eq!(wanted, found, "`{}` after {} turns", edit, before.len());
+            }
+        }
+        Ok(())
+    });
+}
+
+/// A shipped file without its tests, in which one word or number stands in for another.
+fn mutant(id: &str, random: &mut Generator) -> String {
+    let text = shipped_text(id);
+    let rules = &text[..text.find("\ntest ").unwrap()];
+    let mut lines: Vec<String> =
+        rules.lines().filter(|it| !it.trim().starts_with('#')).map(str::to_owned).collect();
+    let words = |line: &str| -> Vec<String> {
+        let code =
+            line.split('"').next().unwrap().split(|c: char| !c.is_alphanumeric() && c != '_');
+        code.filter(|word| !word.is_empty()).skip(1).map(str::to_owned).collect()
+    };
+    let known: Vec<String> = lines
+        .iter()
+        .flat_map(|line| words(line))
+        .chain(["0", "self", "d6"].map(str::to_owned))
+        .collect();
+    let at = random.below(lines.len() as u32) as usize;
+    if let Some(old) = words(&lines[at]).last() {
+        let (before, after) = lines[at].rsplit_once(old).unwrap();
+        lines[at] = format!("{before}{}{after}", pick(random, &known));
+    }
+    lines.iter().map(|line| format!("\t{}\n", line.replace(" { ", "{"))).collect()
+}
+
+/// The IR, without the places in it.
+fn meaning(compiled: &Compiled) -> serde_json::Value {
+    fn blank(value: &mut serde_json::Value) {
+        match value {
+            serde_json::Value::Object(span)
+                if span.contains_key("start") && span.contains_key("end") =>
+            {
+                span.clear()
+            }
+            serde_json::Value::Object(fields) => fields.values_mut().for_each(blank),
+            serde_json::Value::Array(items) => items.iter_mut().for_each(blank),
+            _ => {}
+        }
+    }
+    let mut value = serde_json::to_value(&compiled.rules).unwrap();
+    blank(&mut value);
+    value
+}
+
+#[test]
+fn a_file_that_passes_check_meets_no_name_or_type_error_and_fmt_keeps_its_ir() {
+    for_every_ruleset(|id, _, _, fight| {
+        let texts =
+            fight.commands.iter().take(4).map(|seed| mutant(id, &mut Generator::new(*seed)));
+        let mut loaded =
+            texts.map(|text| (with_mine("mine", &text), text)).filter(|it| it.0.rules.is_some());
+        let Some((compiled, text)) = loaded.next() else { return Ok(()) };
+        let laid_out =
+            crate::syntax::format(&text, Sources::default().add("mine.init", &text)).unwrap();
+        prop_assert!(meaning(&with_mine("mine", &laid_out)) == meaning(&compiled), "{}", text);
+        let in_play = [
+            Code::Refused,
+            Code::Command,
+            Code::Encounter,
+            Code::Arithmetic,
+            Code::Endless,
+            Code::EmptyDeck,
+            Code::Limit,
+        ];
+        let mut codes = Vec::new();
+        match fight.open(&compiled) {
+            Err(code) => codes.push(code),
+            Ok(mut table) => {
+                for seed in &fight.commands {
+                    codes.extend(table.command(&line(&table, *seed)).err().map(|error| error.code));
+                    let _ = (table.news(), table.view());
+                }
+            }
+        }
+        prop_assert!(codes.iter().all(|code| in_play.contains(code)), "{:?}\n{}", codes, text);
+        Ok(())
+    });
+}
+
+#[test]
+fn the_first_die_of_each_seed_is_uniform() {
+    let mut runner = TestRunner::new_with_rng(
+        Config { cases: 12, failure_persistence: None, ..Config::default() },
+        TestRng::deterministic_rng(RngAlgorithm::ChaCha),
+    );
+    let uniform = |(faces, start): (usize, u32)| {
+        let (mut counts, each) = (vec![0.0_f64; faces], 100.0);
+        for seed in (u64::from(start)..).take(faces * each as usize) {
+            counts[crate::roll(&format!("d{faces}"), seed).unwrap() as usize - 1] += 1.0;
+        }
+        // Chi-squared has the mean `faces - 1`, and the variance twice that.
+        let (spread, free) =
+            (counts.iter().map(|it| (it - each).powi(2) / each).sum::<f64>(), faces as f64 - 1.0);
+        prop_assert!((spread - free).abs() < 5.0 * (2.0 * free).sqrt() + 5.0, "{}", spread);
+        Ok(())
+    };
+    runner.run(&(2..=100_usize, any::<u32>()), uniform).unwrap();
+}
+
+/// A save is replayed from its seed, so these may never change.
+#[test]
+fn a_seed_gives_the_same_fight_in_every_release() {
+    let opening = |id: &str| {
+        let mut table = open(id, include_str!("../../examples/duel.csv"), "", DEFAULTS);
+        let first = said(&table);
+        play(&mut table, &["damage Orc 3d100"]);
+        format!("# {id}\n{first}{}\n", said(&table))
+    };
+    let fights = ["dnd5e", "savage-worlds", "troika", "two-d10"].map(opening).concat();
+    insta::with_settings!({ snapshot_path => "../snapshots", prepend_module_to_snapshot => false, omit_expression => true }, {
+        insta::assert_snapshot!("seed-1", fights);
+    });
+}

@@ -1,0 +1,109 @@
+//! What a stranger's file cannot do.
+#![cfg(test)]
+
+mod hostile;
+
+use hostile::{cases, ruleset, run};
+use std::process::{Command, Stdio};
+
+#[test]
+fn whatever_is_too_much_is_refused_with_its_limit() {
+    let (folder, mut faults) = (tempfile::tempdir().unwrap(), String::new());
+    for case in cases().unwrap() {
+        std::fs::write(folder.path().join(case.file), &case.bytes).unwrap();
+        let output = run(folder.path(), &case.call.replace("FILE", case.file)).unwrap();
+        let said = String::from_utf8_lossy(&output.stderr);
+        if output.status.code() != Some(1) || !said.contains(case.says) {
+            faults += &format!("{}: {}\n{said:.600}\n", case.name, output.status);
+        }
+    }
+    assert!(faults.is_empty(), "{faults}");
+}
+
+#[test]
+fn use_reads_only_rulesets() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("diary.txt"), "dear diary").unwrap();
+    #[cfg(unix)]
+    std::os::unix::fs::symlink("diary.txt", folder.path().join("linked.init")).unwrap();
+    let test = |with: &str| format!("test \"a\" {{\nwith {with}\ngiven Ann\nexpect acting Ann\n}}");
+    let uses = ["use \"./diary.txt\"", "use diary.txt", "use linked", "use \"linked.init\""];
+    for body in
+        uses.map(str::to_owned).into_iter().chain(["./diary.txt", "diary.txt", "linked"].map(test))
+    {
+        std::fs::write(folder.path().join("mine.init"), ruleset(&body)).unwrap();
+        let output = run(folder.path(), "test mine.init").unwrap();
+        let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(output.status.code() == Some(1) && !said.contains("dear"), "{body}\n{said}");
+    }
+}
+
+#[test]
+fn no_escape_code_formula_or_markup_gets_out() {
+    let (folder, code) = (tempfile::tempdir().unwrap(), "\u{1b}[2J\u{9b}1m\u{7}\u{202e}");
+    let write = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
+    let body = format!(
+        "about \"{code}\"\ntrigger a \"{code}\" {{ at start of own turn; say \"{code}\" }}"
+    );
+    write("mine.init", &ruleset(&body).replace("Mine", code));
+    write("wrong.init", &ruleset(&format!("stat {code}\nuse \"{code}.init\"")));
+    write("sheet.csv", &format!("name,side,{code}\n=1+1,@a,{code}\n<script>{code},+b,-c"));
+    write(
+        "beasts.json",
+        r#"[{"name": "Ann\u001b[2J", "dexterity": "\u001b[2J", "hit_points": 1}, {"name": "Orc", "size": ["\u001b"], "source": "a", "hp": {"special": "\u001b[2J"}}]"#,
+    );
+    let calls = [
+        "list",
+        "show mine",
+        "show mine --source",
+        "check wrong",
+        "fmt wrong",
+        "order mine sheet.csv",
+        "play mine sheet.csv --trace",
+        "resume",
+        "resume --list",
+        "sim mine sheet.csv --idle --trials 9",
+        "order dnd5e pair.csv --bestiary beasts.json",
+        "odds mine sheet.csv --csv a.csv --svg a.svg",
+        &format!("roll {code}"),
+        &format!("check {code}"),
+        &format!("order mine {code}"),
+        &format!("order dnd5e pair.csv --set {code}=1"),
+        &format!("order dnd5e pair.csv --set ties={code}"),
+        &format!("order dnd5e pair.csv --roll {code}=1"),
+        &format!("order dnd5e pair.csv --roll Ann={code}"),
+        &format!("odds dnd5e pair.csv --sweep {code}=1..2"),
+        &format!("odds dnd5e pair.csv --sweep init=1..2 --who {code}"),
+    ];
+    for call in calls {
+        let output = run(folder.path(), call).unwrap();
+        let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(
+            !said.is_empty() && !said.contains(['\u{1b}', '\u{9b}', '\u{7}', '\u{202e}']),
+            "{call:?}\n{said:?}"
+        );
+    }
+    let read = |name: &str| std::fs::read_to_string(folder.path().join(name)).unwrap();
+    assert!(read("a.csv").contains("'=1+1,'@a") && read("a.svg").contains("&lt;script&gt;"));
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    for call in [
+        "list",
+        "show dnd35",
+        "completions bash",
+        "order dnd5e examples/crypt.csv --rounds 99",
+        "play dnd5e --no-save",
+    ] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = Command::new(env!("CARGO_BIN_EXE_turnwise"));
+        let output =
+            command.args(call.split(' ')).stdin(Stdio::null()).stdout(writer).output().unwrap();
+        assert!(
+            output.status.success() && !String::from_utf8_lossy(&output.stderr).contains("error"),
+            "{call}"
+        );
+    }
+}
