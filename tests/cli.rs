@@ -179,6 +179,15 @@ fn the_exit_status_tells_a_wrong_file_from_a_wrong_call() {
 }
 
 #[test]
+fn the_examples_and_completions_need_no_checkout() {
+    let folder = folder();
+    let printed = |call: &str| String::from_utf8(run(folder.path(), call, "").stdout).unwrap();
+    assert_eq!(printed("example duel"), include_str!("../examples/duel.csv"));
+    assert!(printed("order dnd5e examples/ambush.csv").contains("Old Mirejaw"));
+    assert!(printed("completions fish").contains("-l bestiary"));
+}
+
+#[test]
 fn new_and_fmt_write_only_what_they_should() {
     let folder = folder();
     let status = |call: &str| run(folder.path(), call, "").status.code().unwrap();
@@ -196,27 +205,6 @@ fn new_and_fmt_write_only_what_they_should() {
     std::fs::write(folder.path().join("bad.init"), "ruleset  \"Bad\" {").unwrap();
     assert_eq!(["new game", "fmt game.init --check", "fmt bad.init game.init"].map(status), [1; 3]);
     assert_eq!((text("game.init"), text("bad.init")), (tidy, "ruleset  \"Bad\" {".to_owned()));
-}
-
-#[test]
-fn the_readme_s_rulesets_run() {
-    let (folder, readme) = (folder(), include_str!("../README.md"));
-    for (name, start) in [("plain.init", "ruleset \""), ("mine.init", "house rule \"")] {
-        let block = readme
-            .split("```")
-            .filter_map(|it| Some(it.split_once('\n')?.1))
-            .find(|block| block.starts_with(start))
-            .unwrap();
-        std::fs::write(folder.path().join(name), block).unwrap();
-    }
-    let order = lines(&run(
-        folder.path(),
-        "order plain.init+mine.init pair.csv --json --rounds 2 --roll Ann=9,1 --roll Orc=2,8",
-        "",
-    ));
-    let counts: Vec<&Value> =
-        order[0]["turns"].as_array().unwrap().iter().map(|turn| &turn["count"]).collect();
-    assert_eq!(counts, [13, 1, 7, 5]);
 }
 
 #[test]

@@ -4,7 +4,8 @@ use crate::ir::parse_number;
 
 /// An apostrophe stops a spreadsheet from taking a cell for a formula. Reading takes it off again.
 fn cell(text: &str) -> String {
-    let is_formula = text.starts_with(['=', '+', '-', '@']) && parse_number(text).is_none();
+    let is_formula =
+        text.trim_start().starts_with(['=', '+', '-', '@']) && parse_number(text).is_none();
     if is_formula { format!("'{text}") } else { text.to_owned() }
 }
 

@@ -80,7 +80,7 @@ impl<'a> Runner<'a> {
         unit.document.tests.iter().map(|test| self.test(unit, test)).collect()
     }
 
-    fn rules_for(&self, unit: &Unit, with: Option<&str>) -> String {
+    fn rules_for(&self, unit: &Unit, with: Option<&str>) -> Result<String, String> {
         let needs_base = unit.role() == Role::HouseRule && unit.document.usual_base.is_none();
         let base = self
             .compiled
@@ -88,20 +88,20 @@ impl<'a> Runner<'a> {
             .iter()
             .find(|other| other.named && needs_base && other.name != unit.name)
             .map(Unit::reference);
-        let found = |id: &str| {
-            self.loader
-                .load(id, Some(&unit.name))
-                .ok()
-                .flatten()
-                .filter(|it| !it.name.starts_with(Shipped::PREFIX))
+        // They are found as `use` would find them, so that a test can read no other kind of file.
+        let found = |id: &str| match self.loader.load(id, Some(&unit.name))? {
+            Some(found) if found.name.starts_with(Shipped::PREFIX) => Ok(found.id),
+            Some(found) => Ok(found.name),
+            None if key(id) == key(&unit.id) => Ok(unit.reference()),
+            None => Err(format!("no ruleset is called `{id}`")),
         };
-        let others = with.map(|with| {
-            with.split('+')
-                .map(|id| found(id.trim()).map_or(id.trim().to_owned(), |it| it.name))
-                .collect()
-        });
-        let others: Vec<String> = others.unwrap_or_else(|| base.into_iter().collect());
-        others.into_iter().chain([unit.reference()]).collect::<Vec<_>>().join("+")
+        let others: Vec<String> = match with {
+            Some(with) => {
+                with.split('+').map(|id| found(id.trim())).collect::<Result<_, String>>()?
+            }
+            None => base.into_iter().collect(),
+        };
+        Ok(others.into_iter().chain([unit.reference()]).collect::<Vec<_>>().join("+"))
     }
 
     fn load(&mut self, rules: String, own: &[(String, String)]) -> &Loaded {
@@ -149,9 +149,8 @@ impl<'a> Runner<'a> {
         {
             return Err(nowhere("no line starts with `expect` or `refused`, so it checks nothing"));
         }
-        let opened = match self
-            .load(self.rules_for(unit, setting.with.as_deref()), &setting.options)
-        {
+        let rules = self.rules_for(unit, setting.with.as_deref()).map_err(|it| nowhere(&it))?;
+        let opened = match self.load(rules, &setting.options) {
             Ok((rules, sources)) => {
                 if let Some((unknown, _)) = setting
                     .options

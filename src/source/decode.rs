@@ -43,6 +43,11 @@ pub fn tidy(text: &str) -> String {
     if is_nfc(&clean) { clean } else { clean.nfc().collect() }
 }
 
+/// Whether a terminal would obey it, and not show it.
+pub fn is_code(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 /// Text that is safe to show on one line of a terminal.
 pub fn printable(text: &str) -> String {
     tidy(text).split_whitespace().collect::<Vec<_>>().join(" ")

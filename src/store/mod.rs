@@ -10,7 +10,7 @@ pub use save::{replace, saves, write_new, write_report};
 
 use crate::encounter::{self, Beast, Row};
 use crate::limits;
-use crate::source::{Code, Diagnostic, printable};
+use crate::source::{Code, Diagnostic, is_code, printable};
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
@@ -34,7 +34,7 @@ fn read(path: &Path, most: u64) -> Result<Vec<u8>, String> {
 }
 
 pub fn shown(path: &Path) -> String {
-    path.display().to_string().chars().map(|c| if c.is_control() { '?' } else { c }).collect()
+    path.display().to_string().replace(is_code, "?")
 }
 
 pub fn read_data(path: &Path) -> Result<Vec<u8>, Diagnostic> {

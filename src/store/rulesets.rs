@@ -18,6 +18,11 @@ fn is_ruleset(path: &Path) -> bool {
     path.to_string_lossy().to_lowercase().ends_with(EXTENSION)
 }
 
+/// A link may be named like a ruleset, and lead to anything.
+fn leads_to_ruleset(path: &Path) -> bool {
+    path.canonicalize().is_ok_and(|real| is_ruleset(&real) && real.is_file())
+}
+
 fn entries(folder: &Path) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
     let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
@@ -77,7 +82,7 @@ impl Disk {
 
     fn by_id(folders: &[PathBuf], id: &str, except: Option<&str>) -> Result<Option<Found>, String> {
         let mut paths = rulesets_in(folders)
-            .filter(|path| key(id_of(&shown(path))) == key(id) && path.is_file());
+            .filter(|path| key(id_of(&shown(path))) == key(id) && leads_to_ruleset(path));
         let found = paths.next().map(|path| Self::open(&path)).transpose()?;
         Ok(found.filter(|found| Some(found.name.as_str()) != except))
     }
@@ -92,8 +97,8 @@ impl Loader for Disk {
                 || PathBuf::from(wanted),
                 |folder| folder.join(wanted.replace('\\', "/")),
             );
-            let real = path.canonicalize().unwrap_or_else(|_| path.clone());
-            if from.is_some() && !(is_ruleset(&real) && (real.is_file() || !real.exists())) {
+            if from.is_some() && !(is_ruleset(&path) && (leads_to_ruleset(&path) || !path.exists()))
+            {
                 return Err(format!(
                     "A ruleset can use only {EXTENSION} files, and `{wanted}` is not one"
                 ));

@@ -6,7 +6,7 @@ use super::Origin;
 use super::summary::Summary;
 use super::{Manner, Setup, Table};
 use crate::compile::{Compiled, compile};
-use crate::source::{Code, Diagnostic, printable};
+use crate::source::{Code, Diagnostic, is_code, printable};
 use serde::{Deserialize, Serialize};
 
 const FORMAT: u32 = 1;
@@ -72,7 +72,26 @@ fn decode(line: &[u8]) -> Option<Record> {
     let text = std::str::from_utf8(line).ok()?.trim_start_matches('\u{feff}').trim_end();
     let (check, body) = text.strip_prefix(CHECK)?.split_once("\",")?;
     (u32::from_str_radix(check, 16).ok()? == crc32fast::hash(body.as_bytes())).then_some(())?;
-    serde_json::from_str(&format!("{{{body}")).ok()
+    serde_json::from_str(&format!("{{{}", defused(body))).ok()
+}
+
+/// Anyone can work out a checksum, so a save may hold codes that no other file could bring in.
+fn defused(json: &str) -> String {
+    let (mut safe, mut characters) = (String::with_capacity(json.len()), json.chars());
+    while let Some(character) = characters.next() {
+        match character {
+            '\\' => match characters.next() {
+                Some(plain @ ('"' | '\\' | '/' | 'n' | 't')) => safe.extend([character, plain]),
+                code => {
+                    characters.by_ref().take(if code == Some('u') { 4 } else { 0 }).for_each(drop);
+                    safe.push(char::REPLACEMENT_CHARACTER);
+                }
+            },
+            _ if is_code(character) => safe.push(char::REPLACEMENT_CHARACTER),
+            _ => safe.push(character),
+        }
+    }
+    safe
 }
 
 /// The records up to the first that is damaged, and how many bytes they take.

@@ -90,3 +90,14 @@ fn the_log_and_the_survivors_export_as_text() {
         (2, "=a ring".into())
     );
 }
+
+#[test]
+fn a_forged_save_brings_in_no_escape_code() {
+    let (compiled, origin) = Origin::compile("dnd5e", &[], &Shipped);
+    let opening = try_open(compiled, setup(SHEET, ""), DEFAULTS).unwrap().save_opening(&origin);
+    let body = opening.trim_end().split_once("\",").unwrap().1;
+    let body = body.replace("Ann", "A\\u001b[2Jn\u{9b}n\\r");
+    let forged = format!("{{\"check\":\"{:08x}\",{body}\n", crc32fast::hash(body.as_bytes()));
+    let shown = said(&Table::resume(forged.as_bytes()).unwrap().table);
+    assert!(shown.contains("A\u{fffd}[2Jn\u{fffd}n\u{fffd} rolls"), "{shown:?}");
+}
