@@ -45,6 +45,23 @@ function budget(desk, creature, token) {
 }
 
 /**
+ * Those that this fight has used, then the rules' own commands, then the first few of each cost.
+ * @param {Fight} fight
+ * @param {Deed[]} all
+ */
+function likeliestFirst({ log }, all) {
+  /** @param {Deed} deed */
+  const rank = (deed) => {
+    if (log.some(({ command }) => `${command} `.includes(`do ${deed.name} `))) return -2;
+    if (deed.kind !== "action") return deed.kind === "command" ? -1 : all.length;
+    return all.filter((it) => it.kind === "action" && it.costs === deed.costs).indexOf(deed);
+  };
+  const kept = new Set(all.toSorted((a, b) => rank(a) - rank(b)).slice(0, MOST_SHOWN));
+  // Shown in the rules' own order, so that a button does not move each time that it is used.
+  return all.filter((deed) => kept.has(deed));
+}
+
+/**
  * Its tokens, the actions that it can take now, and the rest in a fold.
  * @param {Desk} desk
  * @param {Combatant} creature
@@ -54,10 +71,13 @@ function means(desk, creature, isActing) {
   const own = desk.fight.controls.actions.filter((deed) => !(deed.kind === "command" && deed.each_target));
   /** @param {Deed} deed */
   const isAllowed = (deed) => creature.allowed?.includes(`${deed.kind} ${deed.name}`);
-  // The rules' own commands, such as a way to wait, are few and come first.
-  const rank = { command: 0, action: 1, type: 2 };
-  const allowed = own.filter(isAllowed).sort((a, b) => rank[a.kind] - rank[b.kind]);
-  const shown = allowed.slice(0, MOST_SHOWN);
+  /** @param {Field} wanted */
+  const isOutOfReach = ({ kind, required, choices }) =>
+    kind === "effect" && required && !creature.effects.some((it) => choices.every((name) => name === it.name));
+  const shown = likeliestFirst(
+    desk.fight,
+    own.filter((deed) => isAllowed(deed) && !deed.fields.some(isOutOfReach)),
+  );
   const folded = own.filter((deed) => !shown.includes(deed)).sort((a, b) => a.name.localeCompare(b.name));
   /** @param {Deed} deed */
   const draw = (deed) =>
@@ -111,6 +131,7 @@ function conditions({ send }, creature) {
 /** @param {Desk} desk */
 function actorCard(desk) {
   const { fight, selected } = desk;
+  if (!fight.started) return element("p", { class: "quiet" }, "Add the combatants, and then press Start.");
   if (fight.acting === null) return null;
   const actor = fight.actor === null ? null : fight.combatants[fight.actor];
   const aimed = selected.filter((name) => name !== actor?.name);
@@ -122,7 +143,9 @@ function actorCard(desk) {
     element("h2", { id: "acting" }, fight.acting),
     element("span", { class: "quiet" }, aside),
   );
-  return element("article", { class: "card acting" }, heading, actor && means(desk, actor, true));
+  const isGroups = fight.combatants[next?.combatant ?? -1]?.group === actor?.group && next?.name !== actor?.name;
+  const rest = actor && isGroups && button("End the whole group’s turns", () => desk.send("next group"));
+  return element("article", { class: "card acting" }, heading, actor && means(desk, actor, true), rest);
 }
 
 /** @param {Desk} desk */
@@ -156,7 +179,9 @@ function targetCard(desk) {
     element(
       "div",
       { class: "buttons minor" },
-      other && fight.started && button("Goes next", () => send(`next ${quoted(other.name)}`)),
+      other &&
+        fight.started &&
+        button("Goes next", () => send(`next ${quoted(other.name)}`), { class: other.suspended && "main" }),
       button("↑", () => deeds.shift(desk, -1), { "aria-label": "Move up", "data-repeats": true }),
       button("↓", () => deeds.shift(desk, 1), { "aria-label": "Move down", "data-repeats": true }),
       button("Count", () => deeds.placeAt(desk)),

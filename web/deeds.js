@@ -39,14 +39,17 @@ const inFight = (fight, doer) => (wanted) => {
 export function act(desk, doer, deed) {
   const { fight, selected, send } = desk;
   const isActing = doer === fight.combatants[fight.actor ?? -1];
-  const aimed = isActing ? fight.combatants.filter((it) => it !== doer && selected.includes(it.name)) : [];
+  const aimed =
+    isActing && deed.kind !== "command"
+      ? fight.combatants.filter((it) => it !== doer && selected.includes(it.name))
+      : [];
   const fields = deed.fields.map(inFight(fight, doer));
   /** @param {string[]} values */
   const take = (values) => {
     const on = values[fields.length] ? quoted(values[fields.length]) : names(aimed);
     return send(`${quoted(doer.name)}: do ${deed.name} ${typed(fields, values)}${on && ` on ${on}`}`.trim());
   };
-  const target = isActing || deed.kind === "type" ? [] : [field("on", { kind: "creature" })];
+  const target = isActing || deed.kind !== "action" ? [] : [field("on", { kind: "creature" })];
   const asked = [...fields, ...target.map(inFight(fight, doer))];
   return asked.length > 0 ? askFor(`${doer.name}: ${spoken(deed.name)}`, asked, take, deed.about) : take([]);
 }
@@ -103,6 +106,7 @@ export function addEffect(desk) {
     endings.map((it) => element("option", {}, it.shown)),
   );
   const effect = () => controls.effects.find((it) => spoken(it.name) === spoken(name.value.trim().toLowerCase()));
+  const hasAmount = () => /^[^"]+ \d+$/.test(name.value.trim());
   const [own, timing] = [values(desk), values(desk)];
   name.oninput = () => own.show(effect()?.fields ?? []);
   ending.onchange = () => timing.show(endings[ending.selectedIndex].fields);
@@ -113,12 +117,12 @@ export function addEffect(desk) {
     [row("effect", name), known, own.region, row("lasts", ending), timing.region],
     () => {
       const words = [
-        effect()?.name ?? quoted(name.value.trim()),
+        effect()?.name ?? (hasAmount() ? name.value.trim() : quoted(name.value.trim())),
         own.read(),
         endings[ending.selectedIndex].words,
         timing.read(),
       ];
-      desk.send(`effect ${names(aimed)} ${words.filter(Boolean).join(" ")}`);
+      return desk.send(`effect ${names(aimed)} ${words.filter(Boolean).join(" ")}`);
     },
   );
 }

@@ -73,10 +73,10 @@ function request(name, body = {}) {
   return answered;
 }
 
-/** @param {string} line */
+/** @type {Desk["send"]} */
 async function send(line) {
   // A second press before the first is answered would be aimed at a turn that nobody has seen.
-  if (waiting > 0 && line === "next") return;
+  if (waiting > 0 && line === "next") return true;
   const { value, errors } = /** @type {Answer<Told>} */ (await request("command", { text: line }));
   const told = value?.told.filter((it) => it.kind === "text") ?? [];
   if (told.length > 0) showText(line.replaceAll('"', ""), told.map((it) => it.text).join("\n"));
@@ -86,6 +86,7 @@ async function send(line) {
       button("Allow it anyway", () => send(`! ${line}`)),
     );
   }
+  return !errors || errors[0].code === "refused";
 }
 
 /** @param {string[]} names */

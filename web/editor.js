@@ -39,6 +39,7 @@ export function goTo([start, end], line) {
   source.focus({ preventScroll: true });
   source.setSelectionRange(start, end);
   byId("marks").children[line - 1]?.scrollIntoView({ block: "center" });
+  byId("editor").scrollLeft = 0;
 }
 
 /**

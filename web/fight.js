@@ -6,10 +6,9 @@ import { dialog } from "./form.js";
 import { showKeys } from "./keys.js";
 import { drawOrder } from "./order.js";
 import { logLines, standing } from "./parts.js";
-import { drawQuestion } from "./question.js";
+import { drawQuestion, goOn } from "./question.js";
 import { time } from "./timer.js";
 
-const NARROW = 736;
 let shownTurn = 0;
 
 /** @typedef {<T>(name: string, body?: object) => Promise<Answer<T>>} Request */
@@ -54,7 +53,7 @@ function menu({ fight, send }, players, request) {
 /** @param {Fight} fight */
 function nextLabel({ started, question }) {
   if (!question) return started ? "Next turn" : "Start";
-  return question.rolls ? "Roll for them" : `Go on: ${question.default}`;
+  return question.rolls || question.field ? "Go on" : `Go on: ${question.default}`;
 }
 
 /**
@@ -81,7 +80,7 @@ export function drawFight(desk, players, request) {
     menu(desk, players, request),
     button("Undo", () => send("undo"), { "data-repeats": true }),
     button("Redo", () => send("redo"), { "data-repeats": true, disabled: !fight.can_redo }),
-    button(nextLabel(fight), () => send("next"), {
+    button(nextLabel(fight), () => goOn(desk), {
       class: "main",
       id: "next",
       "data-key": "next",
@@ -97,9 +96,11 @@ export function drawFight(desk, players, request) {
     fight.log.map((entry) => logLines(entry.lines)),
   );
   if (isAtEnd) log.scrollTop = log.scrollHeight;
-  // On a narrow screen the order is above the actions, and following it would pull them away.
-  if (fight.turn !== shownTurn && window.innerWidth > NARROW) {
-    document.querySelector(".row.now")?.scrollIntoView({ block: "nearest" });
+  const [order, now] = [byId("order"), document.querySelector(".row.now")];
+  if (fight.turn !== shownTurn && now instanceof HTMLElement) {
+    // On a narrow screen the order scrolls by itself, so that the actions stay in reach.
+    if (order.scrollHeight > order.clientHeight) order.scrollTop = now.offsetTop - order.clientHeight / 3;
+    else now.scrollIntoView({ block: "nearest" });
   }
   shownTurn = fight.turn;
   time(fight.acting === null ? null : fight.seconds, String(fight.turn));

@@ -1,6 +1,6 @@
 // Fields and dialogs, drawn from what the rules say that they need.
 
-import { button, element, spoken } from "./dom.js";
+import { button, byId, element, fill, spoken } from "./dom.js";
 
 /** @typedef {{node: HTMLElement, read: () => string}} Control */
 
@@ -45,7 +45,7 @@ export function control({ kind, choices, required, value = "" }, label) {
     const node = element("input", { ...attributes, value, class: kind, autocomplete: "off" });
     return { node, read: () => node.value.trim() };
   }
-  const words = required || value ? choices : ["", ...choices];
+  const words = value || (required && choices.length < 10) ? choices : ["", ...choices];
   const options = words.map((word) => element("option", { value: word, selected: word === value }, spoken(word)));
   const node = element("select", attributes, options);
   return { node, read: () => node.value };
@@ -83,15 +83,22 @@ export function typed(fields, values) {
 /**
  * @param {string} title
  * @param {Child} content
- * @param {(() => void) | null} confirm None if there is only something to read.
+ * @param {(() => unknown) | null} confirm None if there is only something to read. False keeps it open.
  */
 export function dialog(title, content, confirm) {
   /** @param {SubmitEvent} event */
-  const submit = (event) => {
+  const submit = async (event) => {
     event.preventDefault();
-    if (box.open) confirm?.();
-    box.close();
+    if (form.ariaBusy === "true") return;
+    form.ariaBusy = "true";
+    const done = await confirm?.();
+    form.ariaBusy = "false";
+    if (done !== false) return box.close();
+    // What was typed stays, to be corrected, and the notice moves in beside it.
+    fill(problem, [...byId("notice").querySelectorAll("p")]);
+    fill(byId("notice"));
   };
+  const problem = element("div", { role: "alert" });
   const buttons = [
     element("button", { class: "main" }, confirm ? "OK" : "Close"),
     confirm && button("Cancel", () => box.close()),
@@ -101,6 +108,7 @@ export function dialog(title, content, confirm) {
     { submit },
     element("h2", {}, title),
     content,
+    problem,
     element("div", { class: "buttons" }, buttons),
   );
   /** @type {HTMLDialogElement} */

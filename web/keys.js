@@ -5,6 +5,7 @@ import { byId, element } from "./dom.js";
 import { dialog } from "./form.js";
 import { why } from "./order.js";
 import { rows } from "./parts.js";
+import { goOn } from "./question.js";
 
 /** @typedef {(desk: Desk) => unknown} Press */
 
@@ -41,7 +42,7 @@ function askWhy(desk) {
 
 /** @type {[string, string, Press][]} */
 const KEYS = [
-  ["n", "Next turn, or take the usual answer", (desk) => desk.send("next")],
+  ["n", "Next turn, or take the usual answer", goOn],
   ["alt+n", "Undo", (desk) => desk.send("undo")],
   ["ctrl+z", "Undo", (desk) => desk.send("undo")],
   ["ctrl+y", "Redo", (desk) => desk.send("redo")],

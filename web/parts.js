@@ -8,8 +8,8 @@ import { element, prose, spoken } from "./dom.js";
  * @param {Board<Creature>} board
  * @returns {{slot: Slot | null, name: string, creature: Creature | null, isOwn: boolean, isNext: boolean}[]}
  */
-export function rows({ slots, combatants }) {
-  const next = slots.find((slot) => slot.state === "waiting") ?? null;
+export function rows({ slots, combatants, over }) {
+  const next = slots.find((slot) => slot.state === "waiting" && !over) ?? null;
   const listed = new Set();
   const placed = slots.map((slot) => {
     const creature = slot.combatant === null ? null : combatants[slot.combatant];
@@ -27,9 +27,9 @@ export function rowClass({ slot, creature }) {
   return ["row", slot?.state ?? "unplaced", side, creature?.out && "out"].filter(Boolean).join(" ");
 }
 
-/** @param {{slot: Slot | null, isNext: boolean}} row */
-export function badge({ slot, isNext }) {
-  const word = slot?.state === "now" ? "now" : isNext && "next";
+/** @param {{slot: Slot | null, creature: Seen | null, isNext: boolean}} row */
+export function badge({ slot, creature, isNext }) {
+  const word = slot?.state === "now" ? "now" : (isNext && "next") || (creature?.suspended && "holding");
   return word && element("span", { class: `badge ${word}` }, word);
 }
 
@@ -56,7 +56,7 @@ export function standing({ round, counters }) {
   const shown = Object.entries(counters).map(([name, value]) =>
     element("span", { class: "counter" }, `${spoken(name)} `, element("b", {}, String(value))),
   );
-  return [round !== null && element("strong", {}, round > 0 ? `Round ${round}` : "Before round 1"), shown];
+  return [round !== null && element("strong", {}, `Round ${round}`), shown];
 }
 
 /** @param {Line[]} lines */

@@ -27,7 +27,7 @@ function show(board) {
   const now = board?.slots.findIndex((slot) => slot.state === "now") ?? -1;
   const all = board ? rows(board) : [];
   const idle = board ? "Stand by" : "Waiting for the DM";
-  fill(byId("standing"), board && standing(board));
+  fill(byId("standing"), board && standing(board), typeof board?.count === "number" && `Count ${board.count}`);
   fill(byId("acting"), board?.over ? "The fight is over" : (board?.slots[now]?.name ?? idle));
   fill(byId("order"), all.map(draw));
   // The rows shrink a little, so that most fights fit on a television.

@@ -43,15 +43,17 @@ function rollsForm(send, rolls) {
  * @param {Desk["send"]} send
  * @param {Question} question
  */
-function plansForm(send, { plans = [], field: wanted = field("plan"), takes_number }) {
+function plansForm(send, { plans = [], field: wanted = field("plan"), numbers = [] }) {
   const rows = plans.map(([name, value]) => {
     const plan = control({ ...wanted, value }, `${name}’s ${spoken(wanted.name)}`);
     const number = control(field("number", { kind: "number" }), `${name}’s number`);
     const summary = element("summary", {}, spoken(value) || "nothing");
     plan.node.onchange = () => (summary.textContent = spoken(plan.read()) || "nothing");
-    if (takes_number) number.node.setAttribute("placeholder", "number");
+    const hint = numbers.map(spoken).join(" or ");
+    number.node.setAttribute("placeholder", hint);
+    number.node.className = "";
     const choice = wanted.kind === "some" ? element("details", { "data-key": name }, summary, plan.node) : plan.node;
-    const node = element("div", { class: "plan" }, element("span", {}, name), choice, takes_number && number.node);
+    const node = element("div", { class: "plan" }, element("span", {}, name), choice, hint !== "" && number.node);
     const isSame = () => plan.read() === value.replaceAll(" ", "") && number.read() === "";
     return {
       node,
@@ -63,8 +65,7 @@ function plansForm(send, { plans = [], field: wanted = field("plan"), takes_numb
     "Accept all",
     async () => {
       const changes = rows.flatMap((row) => row.change());
-      if (changes.length > 0) await send(`declare ${changes.join("; ")}`);
-      if (!byId("notice").querySelector(".error")) await send("answer accept");
+      if (changes.length === 0 || (await send(`declare ${changes.join("; ")}`))) await send("answer accept");
     },
   );
 }
@@ -84,6 +85,15 @@ function answers(send, question) {
     button(choice, () => send(`answer ${quoted(choice)}`), { class: choice === question.default && "main" }),
   );
   return element("div", { class: "buttons" }, choices);
+}
+
+/**
+ * Ends the turn, or answers the open question with whatever has been entered so far.
+ * @param {Desk} desk
+ */
+export function goOn({ send }) {
+  const entered = byId("question").querySelector("form");
+  return entered ? entered.requestSubmit() : send("next");
 }
 
 /** @param {Desk} desk */

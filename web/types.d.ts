@@ -85,6 +85,7 @@ interface Seen {
   name: string;
   party: boolean;
   out: boolean;
+  suspended: boolean;
   health?: string | null;
   gauges: Gauge[];
   tokens: Token[];
@@ -93,6 +94,7 @@ interface Seen {
 
 interface Combatant extends Seen {
   side: string;
+  group: number;
   hidden: boolean;
   stats: Record<string, string | number | boolean>;
   notes?: Record<string, string>;
@@ -109,13 +111,15 @@ interface Question {
   field?: Field;
   rolls?: [string, string][];
   plans?: [string, string][];
-  takes_number?: boolean;
+  /** The stats that a number after a plan may set. */
+  numbers?: string[];
 }
 
 interface Board<Creature = Seen> {
   title: string;
   seconds: number | null;
   round: number | null;
+  count: number | null;
   over: boolean;
   counters: Record<string, string | number | boolean>;
   slots: Slot[];
@@ -123,7 +127,6 @@ interface Board<Creature = Seen> {
 }
 
 interface Fight extends Board<Combatant> {
-  count: number | null;
   acting: string | null;
   actor: number | null;
   turn: number;
@@ -142,7 +145,8 @@ interface Desk {
   /** The names that are ticked. */
   selected: string[];
   select(names: string[]): void;
-  send(line: string): Promise<void>;
+  /** Gives false if the line was not understood, and so is worth correcting. */
+  send(line: string): Promise<boolean>;
 }
 
 interface Listed {

@@ -178,6 +178,7 @@ function save() {
 
 fill(
   byId("tools"),
+  element("a", { href: "./", class: "button" }, "To the table"),
   button("New", startAfresh),
   filePicker("Open", ".init", async ([file]) => take(await ask("text", await packed(file), "upload"))),
   button("Tidy", async () => take(await ask("format", { source: source.value }))),

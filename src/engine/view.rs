@@ -48,6 +48,10 @@ impl State {
         self.entities.len().max(rows).max(lists / 4).max(cards / 64)
     }
 
+    pub fn is_suspended(&self, who: Id) -> bool {
+        self.entities[who].turn == Turn::Suspended
+    }
+
     /// A number that changes whenever a new chance to act opens.
     pub fn chances_so_far(&self) -> u32 {
         self.chance_serial

@@ -18,6 +18,8 @@ pub fn dm_view(table: &mut Table, selected: Option<&str>) -> Value {
         shown["gauges"] = json!(it.gauges());
         shown["tokens"] = json!(it.left);
         shown["hidden"] = (it.stats.get(super::HIDDEN) == Some(&Value::Bool(true))).into();
+        shown["suspended"] = table.state().is_suspended(*who).into();
+        shown["group"] = table.state().entities[*who].group.into();
         shown["allowed"] = is_shown.then(|| allowed(table, *who)).into();
         shown
     });
@@ -76,7 +78,8 @@ fn question(table: &Table) -> Option<Value> {
                 shown["field"] =
                     json!(field(rules, &stat.name, &stat.description, stat.value_type));
                 shown["plans"] = standing.map(|who| json!([words.name(who), plan(who)])).collect();
-                shown["takes_number"] = (!declaration.numbers.is_empty()).into();
+                shown["numbers"] =
+                    declaration.numbers.iter().map(|it| &*rules.stats[it.value].name).collect();
             }
             (_, value_type @ Type::Words { several: true, .. }) => {
                 shown["field"] = json!(field(rules, "answer", "", value_type));

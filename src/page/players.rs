@@ -35,11 +35,15 @@ pub fn players_view(table: &mut Table) -> Value {
             "state": place.standing.word(),
         })
     });
+    let clock = places.iter().find(|it| it.standing == Standing::Now && !rules.has_rounds);
+    let clock = clock
+        .filter(|it| rules.slots[it.rule].roll.is_none_or(|at| rules.rolls[at].secret.is_never()));
     let counters = counters.into_iter().filter(|(_, it)| veil.pass(it.to_string()).is_some());
     json!({
         "title": super::title(rules),
         "seconds": super::seconds(rules),
         "round": rules.has_rounds.then_some(words.state.round),
+        "count": clock.and_then(|place| place.count),
         "over": words.state.wait == Wait::Over,
         "counters": counters.collect::<serde_json::Map<String, Value>>(),
         "slots": slots.collect::<Vec<Value>>(),
@@ -52,7 +56,10 @@ fn combatant(table: &mut Table, who: Id, veil: &Veil) -> Value {
     let (words, gauges) = (table.words(), whole.gauges());
     let effects = words.state.effects_on(who).filter(|effect| !words.is_quiet(effect));
     let effects = effects.filter_map(|effect| {
-        let ends = words.ends(words.state.with_riders(effect));
+        // A count could be a hidden creature's, or a secret card.
+        let mut parts: Vec<Effect> = words.state.with_riders(effect).cloned().collect();
+        parts.iter_mut().flat_map(|it| &mut it.timer).for_each(|timer| timer.count = ir::EMPTY);
+        let ends = words.ends(&parts);
         let text = match whole.party {
             _ if is_private(table, effect, whole.party, ends.is_some()) => return None,
             true => words.effect_title(effect),
@@ -64,6 +71,7 @@ fn combatant(table: &mut Table, who: Id, veil: &Veil) -> Value {
         "name": whole.name,
         "party": whole.party,
         "out": whole.out,
+        "suspended": words.state.is_suspended(who),
         "health": gauges.first().filter(|_| !whole.party).map(health),
         "gauges": if whole.party { &gauges[..] } else { &[] },
         "tokens": if whole.party { &whole.left[..] } else { &[] },
@@ -75,10 +83,14 @@ fn combatant(table: &mut Table, who: Id, veil: &Veil) -> Value {
 fn is_private(table: &Table, effect: &Effect, party: bool, ends: bool) -> bool {
     let rule = &table.rules().effects[effect.kind];
     let holds_text = rule.parameters.iter().any(|it| it.value_type == Type::Text);
-    let is_trait = !ends && effect.source == effect.bearer;
+    let is_own = effect.source == effect.bearer;
+    let is_trait = is_own && !ends;
     match effect.kind {
         ir::Effect::LABEL => is_trait,
-        _ => !party && (holds_text || is_trait && rule.bounds.forbids.is_empty() && !rule.out),
+        _ => {
+            !party
+                && (holds_text && is_own || is_trait && rule.bounds.forbids.is_empty() && !rule.out)
+        }
     }
 }
 

@@ -15,7 +15,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 /// The name that the text goes by, whatever it is downloaded as.
-const FILE: &str = "workshop.init";
+const FILE: &str = "draft.init";
 const SAMPLED_ROUNDS: u64 = 20_000;
 const MOST_SAMPLE_TURNS: usize = 60;
 

@@ -23,7 +23,7 @@ pub struct Chart {
 /// Users' text stays text, and does not become markup.
 fn escaped(text: &str) -> String {
     let text = crate::source::printable(text).replace(['\u{fffe}', '\u{ffff}'], "");
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    quick_xml::escape::partial_escape(text).into_owned()
 }
 
 fn text(x: f64, y: f64, attributes: &str, words: &str) -> String {

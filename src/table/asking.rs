@@ -249,7 +249,11 @@ impl Table {
                 let edge = ["", ", advantage", ", disadvantage"][call.edge.rem_euclid(3) as usize];
                 let what = match self.needs_faces(wanted) {
                     true if roll.draws.is_empty() => "each die's face".to_owned(),
-                    true => "the card".to_owned(),
+                    true => {
+                        let deck = roll.draws.first().map(|draw| &self.rules.decks[draw.value.1]);
+                        let card = deck.and_then(|deck| deck.cards.last());
+                        format!("a card, such as {}", card.map_or("", |card| &card.name))
+                    }
                     false => format!("{dice}{bonus}"),
                 };
                 format!("{what}{edge}")

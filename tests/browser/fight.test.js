@@ -28,7 +28,7 @@ test("dnd5e: rolls, tokens, a reaction, damage, effects, undo and a reveal", asy
   const { dm, players, keepsSecrets } = await table(context, "dnd5e fight.csv --roll Ogre=12 --roll Zyzzyx=15");
   await dm.getByLabel("Ann’s roll").fill("19");
   await dm.getByLabel("Bo’s roll").fill("4");
-  await dm.keyboard.press("Enter");
+  await press(dm, "Go on");
   await Promise.all([acts(dm, "Ann"), acts(players, "Ann")]);
   assert.deepEqual(await names(dm), ["Ann", "Zyzzyx", "Ogre", "Bo"]);
   assert.deepEqual(await names(players), ["Ann", "Ogre", "Bo"]);
@@ -38,6 +38,9 @@ test("dnd5e: rolls, tokens, a reaction, damage, effects, undo and a reveal", asy
   await sees(dm, "#log", "Ann: attack on Ogre");
   await dm.getByLabel("Give back action of Ann").waitFor();
   await press(dm, "damage");
+  await dm.getByLabel("amount").fill("lots");
+  await press(dm, "OK");
+  await sees(dm, "dialog .error", "lots");
   await give(dm, { amount: "70" });
   await Promise.all([sees(dm, ".row", "67/137"), sees(players, ".row", "Badly hurt")]);
   await press(dm, "Spend reaction of Ogre");
@@ -163,4 +166,21 @@ test("a ruleset that the program has never seen gets its own tokens, actions and
   await Promise.all([sees(players, ".chip", "sunk 4"), sees(players, "#standing", "tide 5")]);
   assert.equal(await dm.getByLabel("Spend breath of Bo").count(), 1);
   assert.doesNotMatch(await players.traffic(), SECRETS);
+});
+
+test("dnd35: a delayer is marked and comes back in, and a hidden creature's count stays unknown", async (context) => {
+  const rolls = "--roll Ann=18 --roll Zyzzyx=13 --roll Ogre=7 --roll Bo=1";
+  const { dm, players, keepsSecrets } = await table(context, `dnd35 fight.csv --defaults ${rolls}`);
+  await press(dm, "Ann: delay");
+  await Promise.all([acts(dm, "Zyzzyx"), sees(dm, ".badge", "holding")]);
+  await dm.getByLabel("Select Ann").check();
+  await press(dm, "effect");
+  await give(dm, { effect: "shaken", lasts: "rounds", number: "2" });
+  await Promise.all([sees(dm, ".row .chip", "count 13"), sees(players, ".chip", /^shaken for 2 rounds$/)]);
+  await press(dm, "Next turn");
+  await Promise.all([acts(players, "Ogre"), sees(players, ".badge", "holding")]);
+  await dm.getByLabel("Select Ann").check();
+  await press(dm, "Goes next");
+  await acts(dm, "Ann");
+  await keepsSecrets();
 });

@@ -289,3 +289,12 @@ fn the_dm_can_overrule_who_is_next_and_change_a_side() {
     play(&mut table, &["next"]);
     assert_eq!(table.view().acting.unwrap(), "Bo");
 }
+
+#[test]
+fn nobody_is_asked_to_throw_a_roll_that_has_no_dice() {
+    let manner = Manner { defaults: false, real_dice: RealDice::All };
+    let sheet = "name,side,successes,advantages,init\nAnn,party,2,0,1\nOrc,foes,1,0,0";
+    for rules in ["initiative-score", "genesys"] {
+        assert_eq!(open(rules, sheet, "", manner).view().acting.as_deref(), Some("Ann"), "{rules}");
+    }
+}
