@@ -33,7 +33,7 @@ const GROWING: &[(&str, &str, &str, usize, Maker)] = &[
     ("triggers", "order FILE pair.csv", "mine.init", 200, |size| {
         ruleset(&lines(size, |at| format!("trigger a{at} {{ at start of own turn; say \"a\" }}")))
     }),
-    ("modifiers", "order FILE pair.csv", "mine.init", 200, |size| {
+    ("modifiers", "order FILE pair.csv", "mine.init", 90, |size| {
         let changes = lines(size, |at| format!("change roll a {{ modifier b{at}: level }}"));
         ruleset(&format!("roll a at start of fight {{ dice d6 }}\n{changes}"))
     }),
@@ -57,12 +57,15 @@ const GROWING: &[(&str, &str, &str, usize, Maker)] = &[
     }),
 ];
 
-fn seconds(folder: &Path, call: &str, file: &str, bytes: &[u8]) -> Fallible<f64> {
+fn seconds(folder: &Path, call: &str, file: &str, bytes: &[u8], is_refused: bool) -> Fallible<f64> {
     let mut best = f64::MAX;
     for _ in 0..3 {
         std::fs::write(folder.join(file), bytes)?;
         let start = Instant::now();
-        run(folder, &call.replace("FILE", file))?;
+        let output = run(folder, &call.replace("FILE", file))?;
+        if output.status.success() == is_refused {
+            return Err(format!("`{call}` gave {}", output.status).into());
+        }
         best = best.min(start.elapsed().as_secs_f64());
     }
     Ok(best)
@@ -73,7 +76,7 @@ fn main() -> Fallible<()> {
     let mut times = Vec::new();
     for case in cases()? {
         times.push((
-            seconds(folder.path(), case.call, case.file, &case.bytes)?,
+            seconds(folder.path(), case.call, case.file, &case.bytes, true)?,
             case.name,
             case.says,
         ));
@@ -83,7 +86,7 @@ fn main() -> Fallible<()> {
         println!("{time:6.2}  seconds to refuse {name}, with \"{says}\"");
     }
     for (what, call, file, size, make) in GROWING {
-        let time = |size: usize| seconds(folder.path(), call, file, make(size).as_bytes());
+        let time = |size: usize| seconds(folder.path(), call, file, make(size).as_bytes(), false);
         println!(
             "{:6.2}  time for {} {what}, over {size}",
             time(10 * size)? / time(*size)?,

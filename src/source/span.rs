@@ -1,6 +1,7 @@
 //! Places in source text, and the files that they are in.
 
 use serde::{Deserialize, Serialize};
+use std::sync::OnceLock;
 
 /// A stretch of text. Offsets run on across files, so a span also tells its file.
 #[derive(
@@ -28,6 +29,8 @@ pub struct File {
     pub name: String,
     pub text: String,
     pub span: Span,
+    /// The offset at which each line starts, once a place has been asked for.
+    lines: OnceLock<Vec<usize>>,
 }
 
 /// A line and a column, both from 1. The column counts characters.
@@ -58,7 +61,10 @@ impl Sources {
     pub fn add_at(&mut self, name: &str, text: &str, start: u32) -> Span {
         let span = Span { start, end: start.saturating_add(text.len() as u32) };
         if let Err(at) = self.files.binary_search_by_key(&span, |file| file.span) {
-            self.files.insert(at, File { name: name.to_owned(), text: text.to_owned(), span });
+            self.files.insert(
+                at,
+                File { name: name.to_owned(), text: text.to_owned(), span, lines: OnceLock::new() },
+            );
         }
         span
     }
@@ -78,13 +84,13 @@ impl Sources {
 
     pub fn place(&self, span: Span) -> Option<Place> {
         let file = self.file(span)?;
-        let before = file.text.get(..(span.start - file.span.start) as usize)?;
-        let line = before.rsplit('\n').next().unwrap_or_default();
-        Some(Place {
-            file: file.name.clone(),
-            line: before.matches('\n').count() + 1,
-            column: line.chars().count() + 1,
-        })
+        let offset = (span.start - file.span.start) as usize;
+        let starts = file.lines.get_or_init(|| {
+            [0].into_iter().chain(file.text.match_indices('\n').map(|(at, _)| at + 1)).collect()
+        });
+        let line = starts.partition_point(|start| *start <= offset);
+        let column = file.text.get(starts[line - 1]..offset)?.chars().count() + 1;
+        Some(Place { file: file.name.clone(), line, column })
     }
 }
 

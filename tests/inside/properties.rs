@@ -136,8 +136,10 @@ fn a_refusal_changes_nothing_and_no_budget_is_overspent() {
                 .filter(|it| seed % 3 == 0 && rules.action_named(&it.name) == Some(index));
             let line =
                 budget.map_or_else(|| line(&table, *seed), |it| format!("do {} {amount}", it.name));
-            if table.command(&line).is_err() {
-                prop_assert!(*table.state() == before && table.view() == view, "{}", line);
+            if let Err(error) = table.command(&line) {
+                let done: Vec<String> = table.log().map(|(line, _)| line.to_owned()).collect();
+                let is_same = *table.state() == before && table.view() == view;
+                prop_assert!(is_same, "`{}` after {:?}: {}", line, done, error);
             } else if let Some(budget) = budget {
                 let held = budget
                     .payers
@@ -149,7 +151,7 @@ fn a_refusal_changes_nothing_and_no_budget_is_overspent() {
             let left = state
                 .creatures()
                 .flat_map(|who| rules.budgets.iter().map(move |it| state.cell(who, it.cell)));
-            prop_assert!(left.min() >= Some(0) || rules.budgets.is_empty(), "{}", line);
+            prop_assert!(left.min().is_none_or(|least| least >= 0), "{}", line);
         }
         Ok(())
     });
