@@ -59,6 +59,8 @@ fn rules_that_can_work_get_no_warning() {
          trigger b { when self is ping if loud; say \"Pong\" }",
         "option fancy: yes/no\nstat flair: number\nchange roll initiative { modifier flair: flair if fancy }",
         "roll flip { dice d2 }\nchange order turns { remove ties; tie coin: higher again(flip), until settled }",
+        "change roll initiative { dice d6! }\ntrigger t { when self rolls initiative if initiative.natural > 6; say \"Hot\" }",
+        "trigger t { when self rolls initiative; say \"Hot\" if initiative.natural >= 20 or initiative = 21 }",
     ] {
         let compiled = with_mine("mine", &format!("{HOUSE_RULE}{body}"));
         assert_eq!(drawn(&compiled.diagnostics, &compiled.sources), "", "{body}");

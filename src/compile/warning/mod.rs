@@ -3,6 +3,7 @@
 //! A step that an option switches off still counts as there, so no setting causes a warning.
 
 mod budget;
+mod face;
 mod misreading;
 mod order;
 
@@ -60,6 +61,7 @@ impl<'a> Review<'a, '_> {
             return Vec::new();
         };
         let mut found: Vec<Diagnostic> = self.moments(item).chain(self.misreadings(item)).collect();
+        found.extend(self.impossible_faces(item));
         found.extend(match item.kind {
             Kind::Budget => self.never_refilled(item, symbol.index),
             Kind::Type | Kind::Action | Kind::Command => self.unpayable(item, symbol.index),
