@@ -50,7 +50,7 @@ function draw(desk, row, at) {
   const isJoined = Boolean(slot?.together) && slot?.together === fight.slots[at - 1]?.together;
   const own = row.isOwn ? creature : null;
   const chips = own?.effects.map((effect) => element("span", { class: "chip" }, effectText(effect)));
-  const count = isJoined ? "&" : (slot?.count ?? (slot ? "·" : "?"));
+  const count = isJoined ? "&" : (slot?.card ?? slot?.count ?? (slot ? "·" : "?"));
   return element(
     "li",
     {

@@ -24,7 +24,8 @@ export function rows({ slots, combatants, over }) {
 /** @param {{slot: Slot | null, creature: Seen | null, isNext: boolean}} row */
 export function rowClass({ slot, creature }) {
   const side = creature && (creature.party ? "party" : "foe");
-  return ["row", slot?.state ?? "unplaced", side, creature?.out && "out"].filter(Boolean).join(" ");
+  const state = slot?.state ?? "unplaced";
+  return ["row", state, side, creature?.out && "out", slot?.card && "dealt"].filter(Boolean).join(" ");
 }
 
 /** @param {{slot: Slot | null, creature: Seen | null, isNext: boolean}} row */

@@ -16,7 +16,7 @@ function draw(row) {
   return element(
     "li",
     { class: rowClass(row), "aria-current": row.slot?.state === "now" && "step" },
-    element("span", { class: "count" }, row.slot?.together ? "&" : row.slot?.count),
+    element("span", { class: "count" }, row.slot?.together ? "&" : (row.slot?.card ?? row.slot?.count)),
     element("span", { class: "who" }, element("span", { class: "name" }, row.name), badge(row), chips),
     element("span", { class: "health" }, creature?.health, creature?.gauges.map(gauge)),
   );

@@ -59,6 +59,7 @@ interface Slot {
   name: string;
   combatant: number | null;
   count: number | null;
+  card?: string | null;
   together: number | boolean | null;
   state: "done" | "now" | "waiting" | "later";
 }

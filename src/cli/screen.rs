@@ -114,7 +114,7 @@ fn heading(view: &View, has_rounds: bool) -> String {
 
 struct Row<'a> {
     mark: &'static str,
-    count: Option<i64>,
+    count: String,
     name: &'a str,
     combatant: Option<&'a Combatant>,
 }
@@ -142,7 +142,7 @@ fn rows(out: &Output, view: &View) -> Vec<String> {
         });
         rows.push(Row {
             mark,
-            count: slot.count,
+            count: slot.card.clone().or(slot.count.map(|it| it.to_string())).unwrap_or_default(),
             name: &slot.name,
             combatant: combatant.map(|it| &view.combatants[it]),
         });
@@ -151,7 +151,7 @@ fn rows(out: &Output, view: &View) -> Vec<String> {
     let (out_of_it, unplaced): (Vec<&Combatant>, Vec<&Combatant>) = rest.partition(|it| it.out);
     rows.extend(unplaced.into_iter().map(|it| Row {
         mark: "?",
-        count: None,
+        count: String::new(),
         name: &it.name,
         combatant: Some(it),
     }));
@@ -166,8 +166,9 @@ fn rows(out: &Output, view: &View) -> Vec<String> {
         .max()
         .unwrap_or(0)
         .min(20);
+    let count = shown.iter().map(|row| row.count.width()).max().unwrap_or(0).max(4);
     let mut lines: Vec<String> =
-        shown.iter().flat_map(|row| draw(out, row, width, health)).collect();
+        shown.iter().flat_map(|row| draw(out, row, [count, width, health])).collect();
     lines.extend(
         (rows.len() > shown.len()).then(|| format!("       and {} more", rows.len() - shown.len())),
     );
@@ -183,11 +184,13 @@ fn rows(out: &Output, view: &View) -> Vec<String> {
     lines
 }
 
-fn draw(out: &Output, row: &Row, name_width: usize, health_width: usize) -> Vec<String> {
-    let count = row.count.map(|count| count.to_string()).unwrap_or_default();
+fn draw(out: &Output, row: &Row, widths: [usize; 3]) -> Vec<String> {
+    let [count_width, name_width, health_width] = widths;
     let start = format!(
-        "{}{count:>4}  {}  {}  ",
+        "{}{}{}  {}  {}  ",
         row.mark,
+        " ".repeat(count_width - row.count.width()),
+        row.count,
         fit(row.name, name_width),
         fit(&row.combatant.map(health).unwrap_or_default(), health_width)
     );

@@ -5,7 +5,7 @@ use super::driver::Driver;
 use super::pick::Filter;
 use super::refusal::Stop;
 use super::state::{Id, Locals, Mark, Slot, Sort, State, Turn};
-use crate::ir::{EMPTY, Expression, Next, Operation, local};
+use crate::ir::{EMPTY, Expression, Field, Next, Operation, local};
 
 /// A slot as people see it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +16,8 @@ pub struct Place {
     pub maker: Id,
     pub rule: usize,
     pub count: Option<i64>,
+    /// The deck and the card whose value the count is.
+    pub card: Option<(usize, usize)>,
     pub together: Option<u32>,
     pub standing: Standing,
 }
@@ -156,10 +158,29 @@ impl<D: Driver> Machine<'_, D> {
             maker: slot.maker,
             rule: slot.rule as usize,
             count: (slot.count != EMPTY).then_some(slot.count),
+            card: self.card_behind(&slot),
             together: (slot.together != 0).then_some(slot.together),
             standing,
         });
         Ok(places.collect())
+    }
+
+    fn card_behind(&self, slot: &Slot) -> Option<(usize, usize)> {
+        let roll = &self.rules.rolls[self.rules.slots[slot.rule as usize].roll?];
+        if !roll.dice.is_empty() || !roll.modifiers.is_empty() {
+            return None;
+        }
+        let suit = roll.fields.iter().find(|(field, _)| *field == Field::Suit);
+        let suit = suit.map(|(_, cell)| self.state.raw(slot.maker, *cell));
+        roll.draws.iter().find_map(|draw| {
+            let deck = draw.value.1;
+            let drawn = self.state.piles[deck].drawn.iter().rfind(|(owner, card)| {
+                let card = &self.rules.decks[deck].cards[*card];
+                (*owner, card.value) == (slot.roller, slot.count)
+                    && suit.is_none_or(|suit| suit == card.suit)
+            });
+            drawn.map(|(_, card)| (deck, *card))
+        })
     }
 
     /// Someone who landed in a place already passed is shown there, ready for the next round.

@@ -31,6 +31,7 @@ pub fn players_view(table: &mut Table) -> Value {
             "name": words.slot_name(place.who, Some(place.rule)),
             "combatant": ids.binary_search(&place.who).ok(),
             "count": place.count.filter(|_| is_open),
+            "card": words.card_name(place).filter(|_| is_open),
             "together": place.together.is_some() && before == Some(place.together),
             "state": place.standing.word(),
         })

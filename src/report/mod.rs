@@ -16,7 +16,7 @@ pub use sheet::sheet;
 pub use show::explain;
 pub use why::why;
 
-use crate::engine::{Id, Lexicon, Message, NOBODY, Part, State};
+use crate::engine::{Id, Lexicon, Message, NOBODY, Part, Place, State};
 use crate::ir::{EMPTY, Rules, Type};
 use crate::source::{Sources, Span, spoken};
 
@@ -46,6 +46,13 @@ impl<'a> Words<'a> {
             (_, Some(label)) => format!("{} ({label})", self.name(who)),
             (_, None) => self.name(who).to_owned(),
         }
+    }
+
+    /// The card behind a slot's count, if its name is short enough to stand in for the number.
+    pub fn card_name(&self, place: &Place) -> Option<&'a str> {
+        let (deck, card) = place.card?;
+        let name = self.rules.decks[deck].cards[card].name.as_str();
+        (name.chars().count() <= 5).then_some(name)
     }
 
     pub fn value(&self, value_type: Type, value: i64) -> String {

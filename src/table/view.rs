@@ -31,6 +31,9 @@ pub struct SlotView {
     /// An index in `combatants`, unless a side or nobody holds the slot.
     pub combatant: Option<usize>,
     pub count: Option<i64>,
+    /// The card that gave the count.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub card: Option<String>,
     pub together: Option<u32>,
     /// `done`, `now`, `waiting`, or `later` for one that this phase of the round passes over.
     pub state: &'static str,
@@ -147,6 +150,7 @@ impl Table {
                 name: words.slot_name(place.who, Some(place.rule)),
                 combatant: creatures.binary_search(&place.who).ok(),
                 count: place.count,
+                card: words.card_name(place).map(str::to_owned),
                 together: place.together,
                 state: place.standing.word(),
             })

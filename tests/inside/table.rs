@@ -298,3 +298,26 @@ fn nobody_is_asked_to_throw_a_roll_that_has_no_dice() {
         assert_eq!(open(rules, sheet, "", manner).view().acting.as_deref(), Some("Ann"), "{rules}");
     }
 }
+
+#[test]
+fn a_drawn_slot_shows_its_card_to_all_unless_it_is_secret() {
+    let sheet = "name,side,level_headed\nAnn,party,yes\nBo,party,\nOgre,foes,";
+    let cards = |slots: &serde_json::Value| {
+        Vec::from_iter(
+            slots.as_array().unwrap().iter().map(|it| it["card"].as_str().map(str::to_owned)),
+        )
+    };
+    let mut table = open("savage-worlds", sheet, "Ann=AD,3C Bo=AS Ogre=10H", DEFAULTS);
+    let dealt = ["AS", "AD", "10H"].map(|it| Some(it.to_owned()));
+    assert_eq!(cards(&serde_json::json!(table.view().slots)), dealt);
+    #[cfg(feature = "web")]
+    {
+        assert_eq!(cards(&crate::page::players_view(&mut table)["slots"]), dealt);
+        let secret =
+            "house rule \"Mine\"\nusual base savage-worlds\nchange roll initiative { secret }";
+        let (rules, deal) = (with_mine("mine", secret), setup("name,side\nAnn,party", "Ann=7H"));
+        let mut table = try_open(rules, deal, DEFAULTS).unwrap();
+        assert_eq!(table.view().slots[0].card.as_deref(), Some("7H"));
+        assert_eq!(cards(&crate::page::players_view(&mut table)["slots"]), [None]);
+    }
+}
