@@ -179,6 +179,23 @@ fn the_exit_status_tells_a_wrong_file_from_a_wrong_call() {
 }
 
 #[test]
+fn a_slip_in_the_call_says_how_to_mend_it() {
+    let folder = folder();
+    std::fs::write(folder.path().join("mine.init"), "house rule \"Mine\"").unwrap();
+    for (call, advice) in [
+        ("order dnd5e mine.init pair.csv", "Join all the rules with `+`"),
+        ("play dnd5e ultra pair.csv", "Join all the rules with `+`"),
+        ("play dnd5e + mine pair.csv", "Join all the rules with `+`"),
+        ("order dnd5e+ pair.csv", "a name on each side of `+`"),
+        ("order dnd5e pair", "Did you mean `pair.csv`?"),
+        ("odds dnd5e piar.csv", "Did you mean `pair.csv`?"),
+    ] {
+        let said = String::from_utf8(run(folder.path(), call, "").stderr).unwrap();
+        assert!(said.contains(advice), "{call}: {said}");
+    }
+}
+
+#[test]
 fn the_examples_and_completions_need_no_checkout() {
     let folder = folder();
     let printed = |call: &str| String::from_utf8(run(folder.path(), call, "").stdout).unwrap();

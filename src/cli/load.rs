@@ -4,10 +4,11 @@ use super::arguments::{Settings, Start};
 use super::output::{Finished, Output};
 use crate::compile::Compiled;
 use crate::ir::Rules;
+use crate::library::Loader;
 use crate::source::{Code, Diagnostic, Sources, did_you_mean, key, list, printable};
 use crate::store::{self, Disk};
 use crate::table::{Manner, Origin, Setup, Table, faces, fresh_seed};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -20,6 +21,12 @@ pub struct Loaded {
 pub fn is_data(name: &str) -> bool {
     let name = name.to_lowercase();
     [".csv", ".tsv", ".xlsx", ".ods", ".toml", ".json"].iter().any(|it| name.ends_with(it))
+}
+
+fn is_rules(file: &Path) -> bool {
+    let name = store::shown(file);
+    let is_named = || name.starts_with('+') || matches!(Disk::new().load(&name, None), Ok(Some(_)));
+    name.to_lowercase().ends_with(".init") || !file.exists() && is_named()
 }
 
 /// Loads each `RULES`. A setting must name an option in at least one of them.
@@ -77,6 +84,11 @@ pub fn seed(given: Option<u64>) -> u64 {
 pub fn setup(out: &Output, files: &[PathBuf], start: &Start) -> Finished<Setup> {
     let mut rows = Vec::new();
     for file in files {
+        if is_rules(file) {
+            let message = format!("`{}` stands where the encounter should", store::shown(file));
+            let help = "Join all the rules with `+` and no spaces, as in `dnd5e+mine`.";
+            return Err(out.fail(Diagnostic::error(Code::Command, message).help(help)));
+        }
         rows.extend(store::read_encounter(file).map_err(|error| out.fail(error))?);
     }
     let rolls = start.roll.iter().map(|(owner, list)| (owner.clone(), faces(list))).collect();

@@ -126,6 +126,12 @@ impl Load<'_> {
         if self.failures.len() > limits::ERRORS {
             return None;
         }
+        if wanted.trim().is_empty() {
+            let error = Diagnostic::error(Code::UnknownRuleset, "A ruleset's name is missing");
+            self.failures
+                .push(error.at(span).help("Put a name on each side of `+`, with no spaces."));
+            return None;
+        }
         let error = match self.loader.load(wanted, from) {
             Ok(Some(found)) => return Some(found),
             Err(cause) => Diagnostic::error(Code::Unreadable, cause),

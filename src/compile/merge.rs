@@ -239,7 +239,9 @@ impl<'a> Merge<'a> {
             let known =
                 crate::syntax::keywords().into_iter().any(|it| stem(it) == stem(&word.text));
             if name.is_some() || !known {
-                return Err(no_clause(old, &word.text, name.unwrap_or(word)));
+                let mut error = no_clause(old, &word.text, name.unwrap_or(word));
+                error.help = self.elsewhere(old, removal).or(error.help);
+                return Err(error);
             }
         }
         if let Some(earlier) = gone.find(|clause| self.rivals(clause.span, removal.span)) {
@@ -256,6 +258,16 @@ impl<'a> Merge<'a> {
         Ok(())
     }
 
+    /// The log lists a stat's modifiers among those of the roll that adds it.
+    fn elsewhere(&self, old: &Merged, removal: &Clause) -> Option<String> {
+        let mut items = self.units.iter().flat_map(|unit| &unit.document.items);
+        let has_it = |item: &&Item| item.clauses.iter().any(|it| removes(removal, &it.key));
+        let stat =
+            items.find(|it| old.kind == Kind::Roll && it.kind == Kind::Stat && has_it(it))?;
+        let (name, line) = (&stat.name.text, self.sources.text(removal.span));
+        Some(format!("The stat `{name}` has it. Write `change stat {name} {{ {line} }}`."))
+    }
+
     fn missing(&self, item: &Item, merged: &[Merged]) -> Diagnostic {
         let (kind, name) = (item.kind.word(), &item.name.text);
         let rule = unit_at(self.units, item.name.span).map_or("", |unit| &unit.id);
@@ -265,7 +277,8 @@ impl<'a> Merge<'a> {
             false => format!("`{rule}` changes the {kind} `{name}`, but `{base}` has none"),
         };
         let known = merged.iter().filter(|it| it.kind == item.kind).map(|it| it.name.text.as_str());
-        let other = merged.iter().find(|it| it.name.text == *name);
+        // There is only one order, so no other kind of rule can be meant.
+        let other = merged.iter().find(|it| it.name.text == *name && item.kind != Kind::Order);
         let only = known.clone().next().filter(|_| known.clone().count() == 1);
         Diagnostic::error(Code::NothingToChange, message)
             .at(item.name.span)

@@ -31,7 +31,8 @@ pub fn explain(rules: &Rules, sources: &Sources) -> Vec<Section> {
     let sections = [
         ("Order", show.order()),
         ("Ties", show.ties()),
-        ("Rolls", show.items(&[Kind::Declaration, Kind::Roll, Kind::Deck])),
+        ("Declarations", show.items(&[Kind::Declaration])),
+        ("Rolls", show.items(&[Kind::Roll, Kind::Deck])),
         ("Tables", show.items(&[Kind::Table])),
         ("The course of a fight", show.items(&[Kind::Flow])),
         ("Budgets", show.items(&[Kind::Budget, Kind::Type, Kind::Restriction])),
@@ -118,6 +119,8 @@ impl Show<'_> {
         );
         let slots = self.outlines(&[Kind::Slot]).filter(|slot| !slot.clauses.is_empty());
         entries.extend(slots.map(|slot| self.item(slot)));
+        entries
+            .push(self.entry(format!("A house rule calls it `order {}`.", item.name), item.span));
         entries
     }
 

@@ -10,7 +10,7 @@ pub use save::{replace, saves, write_new, write_report};
 
 use crate::encounter::{self, Beast, Row};
 use crate::limits;
-use crate::source::{Code, Diagnostic, is_code, printable};
+use crate::source::{Code, Diagnostic, closest, is_code, printable};
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
@@ -38,7 +38,23 @@ pub fn shown(path: &Path) -> String {
 }
 
 pub fn read_data(path: &Path) -> Result<Vec<u8>, Diagnostic> {
-    read(path, limits::DATA_BYTES).map_err(|cause| Diagnostic::error(Code::Unreadable, cause))
+    read(path, limits::DATA_BYTES).map_err(|cause| {
+        let guess = lookalike(path).map(|it| format!("Did you mean `{}`?", shown(&it)));
+        Diagnostic::error(Code::Unreadable, cause).or_help(guess)
+    })
+}
+
+/// A file beside a missing one, whose name differs by its ending or a letter or two.
+fn lookalike(path: &Path) -> Option<PathBuf> {
+    let wanted = path.file_name().filter(|_| !path.exists())?.to_string_lossy();
+    let beside = std::fs::read_dir(path.with_file_name(".")).ok()?.flatten().take(1_000);
+    let mut names: Vec<String> =
+        beside.filter_map(|it| it.file_name().into_string().ok()).collect();
+    names.retain(|name| !name.ends_with(".init"));
+    names.sort();
+    let names = names.iter().map(String::as_str);
+    let longer = names.clone().find(|it| it.rsplit_once('.').is_some_and(|it| it.0 == wanted));
+    Some(path.with_file_name(longer.or_else(|| closest(&wanted, names))?))
 }
 
 pub fn read_encounter(path: &Path) -> Result<Vec<Row>, Diagnostic> {

@@ -6,6 +6,7 @@ use super::layout::Text;
 use super::node::{Parsed, is_reserved};
 use super::phrase;
 use super::token::{self, Token};
+use super::tree::Kind;
 use crate::source::{Code, Diagnostic, Span, closest};
 use std::ops::Range;
 
@@ -32,9 +33,13 @@ const OTHER_WORDS: &[(&str, &str)] = &[
     ("condition", "effect"), ("modify", "change"), ("edit", "change"), ("delete", "remove"),
     ("resets", "refills"), ("roll", "dice"), ("die", "dice"), ("bonus", "modifier"),
     ("per round", ", refills at start of round"), ("per turn", ", refills at start of own turn"),
-    ("per fight", ", refills at start of fight"), ("roll with advantage", "advantage NAME"),
+    ("per fight", ", refills at start of fight"), ("per day", ", refills at start of fight"),
+    ("per encounter", ", refills at start of fight"), ("per combat", ", refills at start of fight"),
+    ("roll with advantage", "advantage NAME"),
     ("with advantage", "advantage NAME"), ("only if", "requires"),
     ("keep highest", "kh1"), ("keep lowest", "kl1"), ("drop lowest", "dl1"),
+    ("cannot take", "forbid"), ("cannot use", "forbid"), ("can't take", "forbid"),
+    ("can't use", "forbid"), ("can't", "forbid"), ("no", "forbid"),
 ];
 const NEEDLESS: &[&str] = &["the", "a", "an", "each", "every", "then", "=", ":", ",", ".", "add"];
 /// What people leave out, with the words that may stand before it and after it. None means any.
@@ -115,6 +120,15 @@ fn search(
             }
             Some(_) => {}
         }
+    }
+    // Straight after the kind of rule, a second word is more likely part of the name.
+    let kind = usize::from(phrase::EDITS.iter().any(|it| line.starts_with(it)));
+    let is_item = tokens.get(kind).is_some_and(|it| Kind::ALL.iter().any(|k| k.word() == it.text));
+    let name_first = tokens.get(kind + 1..).filter(|it| is_item && !it.is_empty());
+    let joined = name_first.into_iter().flat_map(|tokens| join(line, tokens));
+    let mut joined = joined.map(|edit| (edit.apply(line), edit));
+    if let Some(found) = joined.find(|it| depth == MOST_EDITS && unread(&it.0).is_none()) {
+        return Some(found);
     }
     let mut further = hopeful.into_iter().take(if depth > 1 { 3 } else { 0 });
     let longer = further.find_map(|(text, edit)| {
@@ -258,7 +272,8 @@ fn bracket(line: &str, tokens: &[Token]) -> Vec<Edit> {
 fn join(line: &str, tokens: &[Token]) -> Vec<Edit> {
     let is_part =
         |it: &&Token| it.is_word() && !it.is_number() && !is_reserved(it.text) || it.text == "-";
-    let ends = tokens.iter().take(5).take_while(is_part).skip(1);
+    let is_moment = ["start", "end", "of"].contains(&tokens[0].text);
+    let ends = tokens.iter().take(if is_moment { 0 } else { 5 }).take_while(is_part).skip(1);
     let quoted = tokens.first().filter(|token| token.text.starts_with('"'));
     let names = quoted.into_iter().chain(ends).map(|last| {
         let range = tokens[0].start..last.end();
@@ -309,7 +324,15 @@ pub fn advise(line: Text, mut error: Diagnostic) -> Diagnostic {
         Some('0'..='9') if found.first_word().text.contains(char::is_alphabetic) => {
             "A name starts with a letter, and dice look like `2d6`."
         }
+        _ if ["once", "twice"].contains(&&*word) => {
+            "Give it a budget, `budget NAME: 1, refills at start of fight`, and write `costs NAME` \
+             in an action, or `spend NAME` in a trigger that tests `if left(NAME) > 0`."
+        }
         _ if error.code != Code::Phrase => return error,
+        _ if line.text.contains("start of") || line.text.contains("end of") => {
+            "A fight knows the start and the end of `fight`, `round`, `own turn` and `own chance`, \
+             and no longer times. For once in a fight, write `at start of fight`."
+        }
         _ if word == "when" => {
             "It names what happens, and then any test: `when self rolls quickness if \
              quickness.natural = 20`, `when self changes speed if speed < 5`, or `when self is \

@@ -257,12 +257,8 @@ pub fn unknown(text: Text, setting: Setting) -> Diagnostic {
             _ => format!("It is a clause of {homes}, as in `{}`.", clause.example),
         });
     }
-    if find(STEPS, text).is_some() {
-        let example = match setting {
-            Setting::Item(Effect | Duration) => format!("at start of own turn: {word} ..."),
-            _ => format!("trigger NAME {{ at start of round; {word} ... }}"),
-        };
-        return misplaced(format!("It is a step, so it needs a moment: `{example}`"));
+    if let Some(step) = find(STEPS, text) {
+        return misplaced(instead_of_step(step, setting));
     }
     if find(ITEMS, text).or(find(OPENERS, text)).is_some() {
         return misplaced("It stands at the top of a file. Is a `}` missing above it?".into());
@@ -275,6 +271,26 @@ pub fn unknown(text: Text, setting: Setting) -> Diagnostic {
         .at(first.span)
         .or_help(did_you_mean(word, fitting.iter().copied()))
         .help(openings(setting))
+}
+
+/// What to write where a step cannot stand.
+fn instead_of_step(step: &Phrase, setting: Setting) -> String {
+    let word = step.word();
+    let example = match (setting, step.rule) {
+        (Setting::Item(Effect | Duration), Rule::set_step) => {
+            return "What `set` changes stays so after the effect ends. For only as long as it \
+                lasts, write `limit BUDGET to 10` here, or test for the effect where the number is \
+                used: `modifier NAME: -2 if EFFECT`."
+                .to_owned();
+        }
+        (Setting::Item(Roll | Stat), Rule::set_step | Rule::add_step | Rule::budget_step) => {
+            return "To add to it or take from it, write `modifier NAME: +2`, and then any `if`."
+                .to_owned();
+        }
+        (Setting::Item(Effect | Duration), _) => format!("at start of own turn: {word} ..."),
+        _ => format!("trigger NAME {{ at start of round; {word} ... }}"),
+    };
+    format!("It is a step, so it needs a moment: `{example}`")
 }
 
 fn openings(setting: Setting) -> String {

@@ -173,7 +173,10 @@ impl Dealer {
 
     pub fn bad_face(&self, name: &str) -> Option<Diagnostic> {
         let (_, cause) = self.trouble.as_ref()?;
-        let help = format!("In a fight, `dice {name}: none` drops the faces that are queued.");
+        let help = format!(
+            "Each die or card takes a face of its own, in the order of the rolls. In a fight, \
+             `dice {name}: none` drops the faces that are queued."
+        );
         Some(Diagnostic::error(Code::Roll, format!("{name} {cause}")).help(help))
     }
 }

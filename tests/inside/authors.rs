@@ -58,6 +58,11 @@ fn rules_that_can_work_get_no_warning() {
         "option loud: yes/no\nmoment ping\ntrigger a { at start of own turn; announce ping if loud }\n\
          trigger b { when self is ping if loud; say \"Pong\" }",
         "option fancy: yes/no\nstat flair: number\nchange roll initiative { modifier flair: flair if fancy }",
+        "trigger t { at end of own turn; grant reaction }",
+        "trigger t { at start of own turn; grant action }",
+        "budget surge: 1, carries over, refills at start of own turn\ntrigger t { at end of own turn; grant surge }",
+        "tag counter_move\naction parry { tagged counter_move; usable when offered }\n\
+         trigger t { when self is damaged; offer counter_move }",
         "roll flip { dice d2 }\nchange order turns { remove ties; tie coin: higher again(flip), until settled }",
         "change roll initiative { dice d6! }\ntrigger t { when self rolls initiative if initiative.natural > 6; say \"Hot\" }",
         "trigger t { when self rolls initiative; say \"Hot\" if initiative.natural >= 20 or initiative = 21 }",

@@ -1,10 +1,13 @@
-//! Budgets that never come back, and actions that nobody can pay for.
+//! Budgets that never come back, and actions that nobody can take.
 
 use super::{Review, occasions, place};
 use crate::compile::compiler::Item;
 use crate::ir::{Cost, Kind, When};
-use crate::source::{Code, Diagnostic};
-use crate::syntax::tree::{BudgetChange, Name, Paid, StepKind, Value};
+use crate::source::{Code, Diagnostic, Span};
+use crate::syntax::tree::{
+    BudgetChange, Clause, Form, Moment, Name, Occasion, Paid, Period, StepKind, Usable, Value,
+    Whose, walk,
+};
 
 impl Review<'_, '_> {
     pub(super) fn never_refilled(&self, item: Item, index: usize) -> Option<Diagnostic> {
@@ -57,10 +60,13 @@ impl Review<'_, '_> {
         }
     }
 
+    fn is_of_kind(&self, action: usize, kind: &Name) -> bool {
+        self.compiler.kind(kind).is_ok_and(|kind| self.compiler.rules.may_be(action, kind))
+    }
+
     pub(super) fn unpayable(&self, item: Item, action: usize) -> Option<Diagnostic> {
         let (rules, name) = (&self.compiler.rules, &item.name.text);
-        let is_it =
-            |kind: &Name| self.compiler.kind(kind).is_ok_and(|kind| rules.may_be(action, kind));
+        let is_it = |kind: &Name| self.is_of_kind(action, kind);
         let is_paid_otherwise = self.any_step(|step| match step {
             StepKind::Do { action, paid: Paid::Nothing | Paid::With(_), .. } => {
                 action.as_name().is_some_and(is_it)
@@ -80,6 +86,75 @@ impl Review<'_, '_> {
             .label(place(item), format!("this costs {needed} {budget}"))
             .label(place(declared), format!("and can be paid at most {most}"));
         Some(warning.help("Lower the cost, raise the budget, or `grant` more of it in some rule."))
+    }
+
+    pub(super) fn unoffered(&self, item: Item, action: usize) -> Option<Diagnostic> {
+        let name = &item.name.text;
+        let mut usable = item.clauses.iter().filter(|it| matches!(it.form, Form::Usable(_)));
+        let clause =
+            usable.next().filter(|it| matches!(it.form, Form::Usable(Usable::WhenOffered)))?;
+        let is_reached = self.any_step(|step| match step {
+            StepKind::Offer(kind, _) => self.is_of_kind(action, kind),
+            StepKind::Do { action, .. } => action.as_name().is_some_and(|it| it.text == *name),
+            _ => false,
+        });
+        let is_idle = item.kind != Kind::Type && !is_reached && usable.next().is_none();
+        let warning = Diagnostic::warning(Code::NeverFires, format!("No rule offers `{name}`"));
+        let help = format!(
+            "Add `trigger NAME {{ when ...; offer {name} }}`. To leave the moment to the DM, write \
+             `usable at any time`."
+        );
+        is_idle.then(|| warning.label(clause.span, "so it can never be taken").help(help))
+    }
+
+    /// A grant between turns, of a budget that is refilled before it can next be spent.
+    pub(super) fn wiped_grant(&self, trigger: Item) -> Option<Diagnostic> {
+        let is_between_turns = |it: &Occasion| match it.moment {
+            Moment::End(Period::Turn) => matches!(it.whose, Whose::Own),
+            _ => matches!(it.moment, Moment::Start(Period::Round) | Moment::End(Period::Round)),
+        };
+        let mut found = None;
+        walk(trigger.steps().filter(|_| occasions(trigger).all(is_between_turns))?, &mut |step| {
+            if let StepKind::Budget(BudgetChange::Grant, _, name) = &step.kind {
+                found = found.or(self.wiping_refill(name).map(|refill| (step.span, name, refill)));
+            }
+        });
+        let (grant, Name { text, .. }, refill) = found?;
+        let warning =
+            Diagnostic::warning(Code::Misreading, format!("This `{text}` is never spent"))
+                .label(grant, "it is granted between turns")
+                .label(refill, "and this replaces it");
+        Some(warning.help("Grant it `at start of own turn`, which comes after the refill."))
+    }
+
+    /// The refill that opens every turn, if the budget cannot be spent outside one.
+    fn wiping_refill(&self, name: &Name) -> Option<Span> {
+        let symbol = self.compiler.symbol(&name.text, &[Kind::Budget])?;
+        let is_off_turn = |item: &Item| {
+            let usable =
+                |it: &&Clause| matches!(it.form, Form::Usable(it) if it != Usable::OwnTurn);
+            let costs =
+                |it: &&Clause| matches!(&it.form, Form::Costs(_, it) if it.text == name.text);
+            item.clauses.iter().any(usable)
+                && (item.name.text == name.text || item.clauses.iter().any(costs))
+        };
+        let is_spent_by_rule = self.any_step(|step| match step {
+            StepKind::Do { paid: Paid::With(it), .. } | StepKind::Offer(_, Paid::With(it)) => {
+                it.text == name.text
+            }
+            _ => false,
+        });
+        let is_kept = self.compiler.rules.budgets[symbol.index].carries_over
+            || is_spent_by_rule
+            || self.compiler.all(&[Kind::Budget, Kind::Type, Kind::Action]).iter().any(is_off_turn);
+        let opens_turn = |clause: &&&Clause| {
+            let Form::Occasion(Occasion { moment, whose, .. }, _) = &clause.form else {
+                return false;
+            };
+            matches!((moment, whose), (Moment::Start(Period::Turn), Whose::Own))
+                && clause.condition.is_none()
+        };
+        symbol.item.clauses.iter().find(opens_turn).filter(|_| !is_kept).map(|it| it.span)
     }
 
     fn is_changed(&self, budget: &str, change: BudgetChange) -> bool {

@@ -64,7 +64,10 @@ impl<'a> Review<'a, '_> {
         found.extend(self.impossible_faces(item));
         found.extend(match item.kind {
             Kind::Budget => self.never_refilled(item, symbol.index),
-            Kind::Type | Kind::Action | Kind::Command => self.unpayable(item, symbol.index),
+            Kind::Type | Kind::Action | Kind::Command => {
+                self.unpayable(item, symbol.index).or_else(|| self.unoffered(item, symbol.index))
+            }
+            Kind::Trigger => self.wiped_grant(item),
             Kind::Stat | Kind::Variable => self.unused_stat(item, symbol.index),
             Kind::Roll => self.idle_roll(item, symbol.index),
             Kind::Deck => self.unshuffled(item, symbol.index),
