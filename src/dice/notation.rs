@@ -157,6 +157,8 @@ impl fmt::Display for Pool {
         }
         write!(out, "{}", self.die)?;
         let test = |faces: &RangeInclusive<i64>| match (*faces.start(), *faces.end()) {
+            // A minus sign here would be read as a subtraction.
+            (i64::MIN | -1, -1) => "<0".to_owned(),
             (i64::MIN, most) => format!("<={most}"),
             (least, i64::MAX) => format!(">={least}"),
             (face, _) => face.to_string(),

@@ -64,6 +64,9 @@ fn notation_prints_as_it_reads() {
     for text in ["2d6+3", "(d4+1)*2", "4d6r<=2kh3", "d8-(d4-1)", "4dF"] {
         assert_eq!(parse(text).unwrap().to_string(), text);
     }
+    for text in ["3dfro", "3dFro<0"] {
+        assert_eq!(parse(text).unwrap().to_string(), "3dFro<0");
+    }
 }
 
 #[test]
