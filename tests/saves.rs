@@ -161,3 +161,18 @@ fn a_damaged_save_opens_at_its_last_good_command_and_the_original_is_kept() {
         damaged
     );
 }
+
+#[test]
+fn a_save_that_is_moved_leaves_no_stale_copy() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut fight = Running::start(folder.path(), "HOME=.", &format!("{PLAY} --save old.fight"));
+    fight.read();
+    let lines = ["saving to old.fight", "export survivors a.xlsx", "saving to ~/new.fight"];
+    assert_eq!(lines.map(|line| fight.send(line)["ok"] == true), [false, false, true]);
+    let last = fight.send("damage Ann 5");
+    fight.kill();
+    assert!(!folder.path().join("old.fight").exists());
+    let mut fight = Running::start(folder.path(), "", "resume new.fight");
+    assert_eq!(fight.read(), last);
+    fight.kill();
+}

@@ -124,15 +124,21 @@ impl KeptFight {
     }
 
     fn files(&mut self, words: &[&str]) -> Result<String, Diagnostic> {
-        let path = Path::new(words.get(2).map_or("", |path| path.trim_matches('"')));
+        let path = &at_home(words.get(2).map_or("", |path| path.trim_matches('"')));
         let verbs: Vec<String> = words.iter().take(2).map(|word| word.to_lowercase()).collect();
         match (verbs.join(" ").as_str(), words.len()) {
             ("export log", 3) => write_new(path, &self.table.log_as_markdown())?,
+            ("export survivors", 3) if names_another_format(path) => {
+                let help = format!("Call the file `{}`.", shown(&path.with_extension("csv")));
+                let error = Diagnostic::error(Code::Command, "Survivors are written only as CSV");
+                return Err(error.help(help));
+            }
             ("export survivors", 3) => write_new(path, &self.table.survivors_as_csv())?,
             ("saving to", 3) => {
                 let mut save = SaveFile::create(path)?;
                 save.append(&self.text)?;
-                self.save = Some(save);
+                // A copy left behind would be offered as an unfinished fight.
+                self.save.replace(save).into_iter().for_each(SaveFile::discard);
             }
             ("saving off", 2) => {
                 self.save = None;
@@ -142,7 +148,7 @@ impl KeptFight {
                 let help = "Type `export log FILE`, `export survivors FILE`, `saving to FILE` or `saving off`.";
                 return Err(Diagnostic::error(
                     Code::Command,
-                    format!("`{}` is incomplete", words.join(" ")),
+                    format!("`{}` is not understood", words.join(" ")),
                 )
                 .help(help));
             }
@@ -154,4 +160,15 @@ impl KeptFight {
         let state = self.table.save_state();
         self.append(&state)
     }
+}
+
+/// No shell stands behind the prompt to expand `~`.
+fn at_home(typed: &str) -> PathBuf {
+    let within = Path::new(typed).strip_prefix("~").ok().zip(dirs::home_dir());
+    within.map_or_else(|| typed.into(), |(rest, home)| home.join(rest))
+}
+
+fn names_another_format(path: &Path) -> bool {
+    let others = ["xlsx", "xls", "ods", "toml", "tsv", "json"];
+    path.extension().is_some_and(|ending| others.iter().any(|it| ending.eq_ignore_ascii_case(it)))
 }

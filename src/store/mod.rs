@@ -6,7 +6,7 @@ mod save;
 
 pub use kept::{Keeping, KeptFight, unfinished};
 pub use rulesets::{Disk, read_ruleset};
-pub use save::{replace, saves, write_new, write_report};
+pub use save::{is_save, replace, saves, write_new, write_report};
 
 use crate::encounter::{self, Beast, Row};
 use crate::limits;

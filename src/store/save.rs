@@ -103,6 +103,14 @@ impl SaveFile {
         kept.map_err(|error| failure(&self.path, error))
     }
 
+    /// Deletes a save that has been written whole somewhere else.
+    pub fn discard(self) {
+        drop(self.file);
+        if self.path.is_file() {
+            let _ = std::fs::remove_file(self.path);
+        }
+    }
+
     /// When this returns, the text is on the disk, or else none of it is.
     pub fn append(&mut self, text: &str) -> Result<(), Diagnostic> {
         let written = self
@@ -127,6 +135,14 @@ fn claim(name: impl Fn(usize) -> PathBuf) -> io::Result<PathBuf> {
     attempts
         .find(|made| !made.as_ref().is_err_and(|error| error.kind() == ErrorKind::AlreadyExists))
         .unwrap_or(Err(ErrorKind::Other.into()))
+}
+
+/// Only an ordinary file is looked at, since looking would use up the start of a pipe.
+pub fn is_save(path: &Path) -> bool {
+    let mut start = [0; 40];
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && String::from_utf8_lossy(&start).contains(",\"turnwise_save\":")
 }
 
 /// Every save that is known, the latest first.
