@@ -84,6 +84,19 @@ fn odds_are_exact_fractions_or_have_a_margin() {
 }
 
 #[test]
+fn odds_say_what_they_leave_out() {
+    let folder = folder();
+    let sheet = "name,side,count,surprised\nAnn,party,,yes\nRat,foes,d4,";
+    std::fs::write(folder.path().join("rats.csv"), sheet).unwrap();
+    let said = printed(folder.path(), "odds dnd35 rats.csv --seed 9");
+    assert!(said.contains("`--round 0`") && said.contains("with seed 9"), "{said}");
+    let plain = printed(folder.path(), "odds dnd35 pair.csv");
+    assert!(!plain.contains("--round 0") && !plain.contains("seed"), "{plain}");
+    let early = json(folder.path(), "odds dnd35 rats.csv --seed 9 --round 0");
+    assert_eq!((&early["seed"], &early["sides"][1]["first"]["p"]), (&9.into(), &1.0.into()));
+}
+
+#[test]
 fn a_sweep_keeps_names_as_text_and_overwrites_only_its_own_files() {
     let folder = folder();
     let (path, sheet) = (folder.path(), "name,init\nOrc,0\n=A<b>,0");
@@ -182,7 +195,11 @@ fn the_exit_status_tells_a_wrong_file_from_a_wrong_call() {
 fn a_slip_in_the_call_says_how_to_mend_it() {
     let folder = folder();
     std::fs::write(folder.path().join("mine.init"), "house rule \"Mine\"").unwrap();
+    run(folder.path(), "play dnd5e pair.csv --save old.fight", "");
     for (call, advice) in [
+        ("play old.fight", "`turnwise resume old.fight`"),
+        ("play dnd5e old.fight", "`turnwise resume old.fight`"),
+        ("sim dnd5e pair.csv --model pair.csv", "not a fight model"),
         ("order dnd5e mine.init pair.csv", "Join all the rules with `+`"),
         ("play dnd5e ultra pair.csv", "Join all the rules with `+`"),
         ("play dnd5e + mine pair.csv", "Join all the rules with `+`"),

@@ -225,8 +225,8 @@ pub enum HowChosen {
 pub struct Odds {
     #[command(flatten)]
     pub study: Study,
-    /// The round to look at
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=1000))]
+    /// The round to look at. Anything before round 1, such as a surprise round, is round 0
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(..=1000))]
     pub round: u32,
     /// Try each value of one combatant's stat
     #[arg(long, value_name = "STAT=FROM..TO", value_parser = sweep)]

@@ -29,6 +29,15 @@ fn is_rules(file: &Path) -> bool {
     name.to_lowercase().ends_with(".init") || !file.exists() && is_named()
 }
 
+fn refuse_save(out: &Output, file: &Path) -> Finished {
+    if !store::is_save(file) {
+        return Ok(());
+    }
+    let name = store::shown(file);
+    let error = Diagnostic::error(Code::Command, format!("`{name}` is a saved fight"));
+    Err(out.fail(error.help(format!("`turnwise resume {name}` goes on with it."))))
+}
+
 /// Loads each `RULES`. A setting must name an option in at least one of them.
 pub fn all_rules(out: &Output, wanted: &[String], settings: &Settings) -> Finished<Vec<Loaded>> {
     if let Some(name) = wanted.iter().find(|name| is_data(name)) {
@@ -38,6 +47,7 @@ pub fn all_rules(out: &Output, wanted: &[String], settings: &Settings) -> Finish
         );
         return Err(out.fail(error.help("Name the rules first, and then the encounter.")));
     }
+    wanted.iter().try_for_each(|name| refuse_save(out, Path::new(name)))?;
     let disk = Disk::new();
     let loaded = wanted.iter().map(|wanted| {
         match Origin::compile(&store::shown(wanted.as_ref()), &settings.set, &disk) {
@@ -84,6 +94,7 @@ pub fn seed(given: Option<u64>) -> u64 {
 pub fn setup(out: &Output, files: &[PathBuf], start: &Start) -> Finished<Setup> {
     let mut rows = Vec::new();
     for file in files {
+        refuse_save(out, file)?;
         if is_rules(file) {
             let message = format!("`{}` stands where the encounter should", store::shown(file));
             let help = "Join all the rules with `+` and no spaces, as in `dnd5e+mine`.";

@@ -7,7 +7,7 @@ use super::meter::Meter;
 use super::output::{Finished, Output, Style, wrap};
 use super::study::chosen;
 use super::sweep;
-use crate::odds::{Choices, CombatantOdds, Inquiry, Method, Places, Probability, SideOdds};
+use crate::odds::{Choices, CombatantOdds, Inquiry, Method, Places, Probability, Roster, SideOdds};
 use crate::report::{Chart, sheet};
 use crate::source::printable;
 use crate::store;
@@ -22,6 +22,8 @@ pub struct Asked<'a> {
     pub names: Vec<String>,
     pub loaded: &'a [Loaded],
     pub inquiry: Inquiry<'a>,
+    rosters: &'a [Roster<'a>],
+    meter: &'a Meter,
 }
 
 /// An answer that can be put in each of the ways that `odds` offers.
@@ -47,8 +49,8 @@ pub fn run(out: &Output, mut odds: Odds) -> Finished {
         best: if odds.sampled { Method::Sampled } else { Method::Convolved },
         trials: study.trials(odds.trials, seed, &progress),
     };
-    let asked =
-        Asked { names: names.iter().map(|it| printable(it)).collect(), loaded: &loaded, inquiry };
+    let names = names.iter().map(|it| printable(it)).collect();
+    let asked = Asked { names, loaded: &loaded, inquiry, rosters: &rosters, meter: &meter };
     let failed = |at: usize, error| {
         meter.finish();
         out.refuse(&[error], &loaded[at].sources)
@@ -103,6 +105,7 @@ pub struct Working<'a> {
     trials: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     seed: Option<u64>,
+    interrupted: bool,
 }
 
 #[derive(Serialize)]
@@ -127,8 +130,23 @@ impl Asked<'_> {
             ruled_out: ruled_out.collect(),
             choices: self.inquiry.choices,
             trials: places.trials,
-            seed: places.trials.map(|_| self.inquiry.trials.seed),
+            seed: (places.trials.is_some() || self.rosters[at].threw_a_count)
+                .then_some(self.inquiry.trials.seed),
+            interrupted: self.meter.is_interrupted(),
         }
+    }
+
+    /// What the figures leave out, or rest on.
+    fn cautions(&self) -> Vec<String> {
+        let (inquiry, mut cautions) = (&self.inquiry, Vec::new());
+        if inquiry.round == 1 && self.rosters.iter().any(|it| inquiry.sees_round_0(it)) {
+            cautions.push("Turns can come before round 1, and `--round 0` shows those.".to_owned());
+        }
+        if self.rosters.iter().any(|it| it.threw_a_count) {
+            cautions.push(format!("A `count` was thrown once, with seed {}.", inquiry.trials.seed));
+        }
+        cautions.extend(self.meter.is_interrupted().then(|| "Stopped early.".to_owned()));
+        cautions
     }
 
     /// How each set of odds was found, and what ruled out a better way.
@@ -155,6 +173,7 @@ impl Asked<'_> {
             });
             notes.push(format!("{rules}: {how}.{}", reasons.collect::<String>()));
         }
+        notes.extend(self.cautions());
         notes.push(format!("Everyone passes. {}", chosen(self.inquiry.choices)));
         let lines = notes.iter().flat_map(|note| wrap(note, 2));
         [String::new()].into_iter().chain(lines.map(|line| out.paint(Style::Dim, &line))).collect()

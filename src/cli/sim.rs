@@ -77,6 +77,11 @@ fn with_model(
 ) -> Finished<Vec<Loaded>> {
     let settings = &sim.study.inputs.settings;
     let Some(model) = model else { return load::all_rules(out, names, settings) };
+    if load::is_data(model) {
+        let message = format!("`{}` is not a fight model", printable(model));
+        let help = format!("`turnwise show {USUAL_MODEL} --source` prints one to start from.");
+        return Err(out.fail(Diagnostic::error(Code::Command, message).help(help)));
+    }
     let joined: Vec<String> = names.iter().map(|name| format!("{name}+{model}")).collect();
     for (name, whole) in names.iter().zip(&joined).filter(|_| model == USUAL_MODEL) {
         let compiled = compile(whole, &settings.set, &Disk::new());
@@ -133,7 +138,7 @@ fn table(names: &[String], fought: &[Fights], rosters: &[Roster], idle: bool) ->
     if fought.iter().any(|it| apart(it) >= 0.005) {
         row("  Other slots", &|it| format!("{:.2}", apart(it)));
     }
-    row("Goes first", &|_| String::new());
+    row("First in round 1", &|_| String::new());
     for (at, one) in first.combatants.iter().enumerate() {
         row(&format!("  {}", one.name), &|it| percent(&it.combatants[at].first));
     }

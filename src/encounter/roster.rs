@@ -33,6 +33,8 @@ pub struct Muster<'a> {
     doubted: HashSet<String>,
     warned: HashSet<String>,
     pub diagnostics: Vec<Diagnostic>,
+    /// Whether dice said how many there are of some group.
+    pub threw_a_count: bool,
 }
 
 impl<'a> Muster<'a> {
@@ -57,6 +59,7 @@ impl<'a> Muster<'a> {
             numbers,
             sides,
             doubted: HashSet::new(),
+            threw_a_count: false,
             warned,
             diagnostics,
         }
@@ -140,6 +143,7 @@ impl<'a> Muster<'a> {
         };
         let bare = text.trim_matches(['x', 'X', '×', ' ']);
         let dice = || dice::parse(bare).ok().filter(|dice| !dice.pools().is_empty());
+        self.threw_a_count |= dice().is_some();
         let rolled = || Some(dice()?.roll(&mut self.generator, &mut Vec::new()).ok()?.max(0));
         parse_number(bare).or_else(rolled).and_then(|count| usize::try_from(count).ok()).ok_or_else(
             || {

@@ -69,6 +69,13 @@ impl CombatantOdds {
 }
 
 impl Inquiry<'_> {
+    /// Whether a few fights show anyone acting before round 1.
+    pub fn sees_round_0(&self, roster: &Roster) -> bool {
+        let trials = Trials { count: 40, seed: 0, threads: Some(1), progress: &|_| true };
+        let samples = trials.run(&[Sampling { roster, round: 0, choices: self.choices }]);
+        samples.iter().flatten().flat_map(|it| &it.ledger.turns).any(|turns| *turns > 0)
+    }
+
     pub fn run(&self, roster: &Roster) -> Result<Places, Diagnostic> {
         if roster.start.creatures().count() > limits::PLACES {
             let message = format!("Odds are worked out for at most {} combatants", limits::PLACES);

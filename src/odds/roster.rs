@@ -21,6 +21,8 @@ pub struct Roster<'a> {
     /// For each slot rule, whether its chances are no creature's own turns.
     apart: Vec<bool>,
     pub warnings: Vec<Diagnostic>,
+    /// Whether the seed decided how many there are of some group.
+    pub threw_a_count: bool,
 }
 
 struct Joining {
@@ -54,14 +56,24 @@ impl<'a> Roster<'a> {
         let mut muster = Muster::new(rules, &mut lexicon, &start, Generator::new(seed));
         let additions =
             muster.enlist(rows).into_iter().map(|one| Input::Add(one.recruit)).collect();
+        let threw_a_count = muster.threw_a_count;
         let (errors, warnings): (Vec<_>, Vec<_>) =
             muster.diagnostics.into_iter().partition(Diagnostic::is_error);
         if !errors.is_empty() {
             return Err(errors);
         }
         let apart = rules.slots.iter().map(|slot| slot.is_apart()).collect();
-        let mut roster =
-            Self { rules, sources, lexicon, additions, start, varies: true, apart, warnings };
+        let mut roster = Self {
+            rules,
+            sources,
+            lexicon,
+            additions,
+            start,
+            varies: true,
+            apart,
+            warnings,
+            threw_a_count,
+        };
         roster.join().map_err(|error| vec![error])?;
         if roster.start.creatures().next().is_none() {
             return Err(vec![Diagnostic::error(

@@ -73,7 +73,7 @@ impl Experiment for Sampling<'_> {
     }
 
     fn size(&self) -> u64 {
-        self.roster.start.entities.len() as u64 * u64::from(self.round) * 4
+        self.roster.start.entities.len() as u64 * u64::from(self.round.max(1)) * 4
     }
 
     fn run(&self, generator: Generator, trials: u64, tally: &mut Sample) -> Result<(), Diagnostic> {
@@ -82,7 +82,7 @@ impl Experiment for Sampling<'_> {
         let mut sampler =
             Sampler { roster, choices: self.choices, generator, round, ledger, turns_left: 0 };
         let mut machine = Machine::new(roster.rules, &roster.lexicon, &mut state, &mut sampler);
-        let most_turns = roster.most_turns(self.round);
+        let most_turns = roster.most_turns(self.round.max(1));
         for _ in 0..trials {
             machine.driver.round.restart();
             machine.driver.turns_left = most_turns;

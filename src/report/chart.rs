@@ -26,6 +26,15 @@ fn escaped(text: &str) -> String {
     quick_xml::escape::partial_escape(text).into_owned()
 }
 
+/// The end is kept, since that is where the members of a group differ.
+fn shortened(label: &str) -> String {
+    let letters: Vec<char> = label.chars().collect();
+    match letters.len() {
+        ..=18 => label.to_owned(),
+        length => letters[..13].iter().chain(&['…']).chain(&letters[length - 4..]).collect(),
+    }
+}
+
 fn text(x: f64, y: f64, attributes: &str, words: &str) -> String {
     format!("<text x=\"{x:.1}\" y=\"{y:.1}\" {attributes}>{}</text>\n", escaped(words))
 }
@@ -99,12 +108,11 @@ impl Chart {
             let (x, y) = (self.point(at, 0.0).0, bottom + 19.0);
             svg += &line((x, bottom), (x, bottom + 4.0), "#222");
             let slanted = format!("text-anchor=\"end\" transform=\"rotate(-35 {x:.1} {y:.1})\"");
-            let label: String = label.chars().take(18).collect();
             svg += &text(
                 x,
                 y,
                 if self.is_scale { "text-anchor=\"middle\"" } else { &slanted },
-                &label,
+                &shortened(label),
             );
         }
         svg

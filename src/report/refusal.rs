@@ -9,8 +9,10 @@ use crate::source::{Code, Diagnostic, Span, list};
 impl Words<'_> {
     pub fn refusal(&self, refusal: &Refusal) -> Diagnostic {
         let name = |who: &Id| self.name(*who);
-        let cannot =
-            |who: &Id, action: &usize| format!("{} cannot use {}", name(who), self.action(*action));
+        let cannot = |who: &Id, action: &usize| {
+            let action = self.action(*action);
+            format!("{} cannot use {}", name(who), action.strip_prefix("use ").unwrap_or(&action))
+        };
         let (message, help) = match refusal {
             Refusal::Rule(message, _) => {
                 (self.message(message).trim_end_matches('.').to_owned(), None)

@@ -158,7 +158,7 @@ fn tighten(_: &str, tokens: &[Token]) -> Vec<Edit> {
 }
 
 fn translate(line: &str, tokens: &[Token]) -> Vec<Edit> {
-    let runs = tokens.iter().take(3).map(|last| tokens[0].start..last.end());
+    let runs = tokens.iter().take(4).map(|last| tokens[0].start..last.end());
     let meanings = runs.flat_map(|range| {
         let typed = &line[range.clone()];
         let known = OTHER_WORDS.iter().filter(|(other, _)| other.eq_ignore_ascii_case(typed));
@@ -329,7 +329,9 @@ pub fn advise(line: Text, mut error: Diagnostic) -> Diagnostic {
              in an action, or `spend NAME` in a trigger that tests `if left(NAME) > 0`."
         }
         _ if error.code != Code::Phrase => return error,
-        _ if line.text.contains("start of") || line.text.contains("end of") => {
+        _ if ["start of", "end of"].iter().any(|it| line.text.contains(it))
+            && !has_period(line) =>
+        {
             "A fight knows the start and the end of `fight`, `round`, `own turn` and `own chance`, \
              and no longer times. For once in a fight, write `at start of fight`."
         }
@@ -343,6 +345,11 @@ pub fn advise(line: Text, mut error: Diagnostic) -> Diagnostic {
     };
     error.help = Some(help.to_owned());
     error
+}
+
+fn has_period(line: Text) -> bool {
+    let periods = ["fight", "round", "turn", "chance", "effect"];
+    token::split(line.text).iter().any(|word| periods.contains(&word.text))
 }
 
 fn has_clauses_in_brackets(line: Text) -> bool {

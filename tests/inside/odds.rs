@@ -191,6 +191,19 @@ fn a_later_round_is_exact_whether_or_not_the_roll_is_made_again() {
     }
 }
 
+#[test]
+fn exact_and_sampled_odds_agree_before_round_1() {
+    let sheet = "name,side,init,surprised\nAnn,party,3,yes\nBo,party,0,\nImp,foes,3,";
+    for id in playable() {
+        let asked = Inquiry { round: 0, ..inquiry(Method::Convolved) };
+        compare_methods(&compile(&id, &[], &Shipped), sheet, asked, &id);
+    }
+    let asked = Inquiry { round: 0, ..inquiry(Method::Convolved) };
+    let found = odds(&compile("dnd35", &[], &Shipped), sheet, asked);
+    assert_eq!(Vec::from_iter(found.combatants.iter().map(|it| it.mean_turns)), [0.0, 1.0, 1.0]);
+    assert_eq!(found.method, Method::Convolved);
+}
+
 fn house_rule(text: &str) -> Compiled {
     with_mine("dnd5e+mine", &format!("house rule \"Mine\"\n{text}"))
 }
