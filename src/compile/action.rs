@@ -7,7 +7,7 @@ use super::scope::Scope;
 use crate::ir::{Action, Budget, Cost, EMPTY, Expression, Kind, Type, local};
 use crate::limits;
 use crate::source::{Code, Diagnostic};
-use crate::syntax::tree::{Clause, Form, List, Mark, Value};
+use crate::syntax::tree::{Clause, ExpressionKind, Form, List, Mark, StepKind, Value};
 use std::mem::take;
 
 impl<'a> Compiler<'a> {
@@ -121,6 +121,27 @@ impl<'a> Compiler<'a> {
         size
     }
 
+    fn needs_target(&self, item: Item) -> bool {
+        let is_for_each = |item: Item| {
+            item.clauses.iter().any(|it| matches!(it.form, Form::Mark(Mark::EachTarget)))
+        };
+        let aims = item.steps().into_iter().flatten().filter_map(|step| match &step.kind {
+            StepKind::Apply { to: who, .. } | StepKind::Clear(_, who) => who.as_ref(),
+            StepKind::As(who, _) | StepKind::Swap(who) => Some(who),
+            StepKind::Do { action, on, .. } => {
+                let name = match &*action.kind {
+                    ExpressionKind::Name(name) | ExpressionKind::Call(name, _) => name,
+                    _ => return None,
+                };
+                on.as_ref().filter(|_| {
+                    self.symbol(&name.text, ACTIONS).is_some_and(|it| is_for_each(it.item))
+                })
+            }
+            _ => None,
+        });
+        !is_for_each(item) && aims.filter_map(|who| who.as_name()).any(|it| it.text == "target")
+    }
+
     fn action(&mut self, item: Item<'a>) -> Action {
         let mut action = Action {
             name: item.name.text.clone(),
@@ -134,6 +155,7 @@ impl<'a> Compiler<'a> {
             usable: Vec::new(),
             refusals: Vec::new(),
             each_target: false,
+            needs_target: self.needs_target(item),
             steps: None,
             answers: Vec::new(),
             quiet: false,

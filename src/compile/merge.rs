@@ -354,7 +354,10 @@ fn part(key: &Key) -> String {
 fn twice(old: &Merged, item: &Item) -> Diagnostic {
     let (kind, name) = (old.kind.word(), &item.name.text);
     let help = match old.kind == item.kind {
-        true => format!("To alter it, write `change {kind} {name}` or `replace {kind} {name}`."),
+        true => format!(
+            "To alter some of its lines and keep the rest, write `change {kind} {name}`. `replace` \
+             would drop them all."
+        ),
         false => format!("That is the name of the {kind}. Choose another."),
     };
     Diagnostic::error(Code::DeclaredTwice, format!("`{name}` is declared twice"))

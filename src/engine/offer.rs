@@ -7,7 +7,7 @@ use super::event::Event;
 use super::input::{Aim, Deed, NO_ARGUMENTS};
 use super::refusal::Stop;
 use super::run::Flow;
-use super::state::{Doing, Id, Locals, NOBODY, Offer};
+use super::state::{Doing, Id, Locals, NOBODY, Offer, State};
 use crate::ir::{Paid, Type, local};
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +25,12 @@ pub enum OfferMode {
     /// A question if an action provoked it, and otherwise a reminder.
     Usual,
     Ask,
+}
+
+impl State {
+    pub fn is_offered_any(&self, who: Id) -> bool {
+        self.offers.iter().any(|offer| offer.who == who)
+    }
 }
 
 impl<D: Driver> Machine<'_, D> {

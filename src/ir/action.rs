@@ -43,6 +43,8 @@ pub struct Action {
     /// Each refuses, with its text, when its condition holds.
     pub refusals: Vec<When<Template>>,
     pub each_target: bool,
+    /// Whether one of its steps is sure to act on the target, so that people must name one.
+    pub needs_target: bool,
     pub steps: Option<Address>,
     pub answers: Vec<When<Expression>>,
     pub quiet: bool,

@@ -39,7 +39,7 @@ const OTHER_WORDS: &[(&str, &str)] = &[
     ("with advantage", "advantage NAME"), ("only if", "requires"),
     ("keep highest", "kh1"), ("keep lowest", "kl1"), ("drop lowest", "dl1"),
     ("cannot take", "forbid"), ("cannot use", "forbid"), ("can't take", "forbid"),
-    ("can't use", "forbid"), ("can't", "forbid"), ("no", "forbid"),
+    ("can't use", "forbid"), ("can't", "forbid"), ("no", "forbid"), ("to", "on"),
 ];
 const NEEDLESS: &[&str] = &["the", "a", "an", "each", "every", "then", "=", ":", ",", ".", "add"];
 /// What people leave out, with the words that may stand before it and after it. None means any.
@@ -109,9 +109,18 @@ fn search(
         kinds.iter().flat_map::<Vec<Edit>, _>(starts).collect()
     };
     let mut hopeful = Vec::new();
-    for edit in
-        each(&[tighten, translate, respell, leave_out, turn_round, recast, quote, put_in, bracket])
-    {
+    for edit in each(&[
+        tighten,
+        repeat_costs,
+        translate,
+        respell,
+        leave_out,
+        turn_round,
+        recast,
+        quote,
+        put_in,
+        bracket,
+    ]) {
         let (edited, rest) = (edit.apply(line), line.len() - edit.range.end);
         match unread(&edited) {
             None => return Some((edited, edit)),
@@ -155,6 +164,15 @@ fn tighten(_: &str, tokens: &[Token]) -> Vec<Edit> {
         return Vec::new();
     }
     vec![edit(first.start..last.end(), &whole, format!("`{whole}` is written with no spaces"))]
+}
+
+/// `costs effort, breath`.
+fn repeat_costs(line: &str, tokens: &[Token]) -> Vec<Edit> {
+    let is_list =
+        [",", "and"].contains(&tokens[0].text) && line[..tokens[0].start].contains("costs ");
+    let last = tokens.get(1).filter(|it| ["a", "an"].contains(&it.text)).unwrap_or(&tokens[0]);
+    let cause = "Each cost needs a `costs` of its own";
+    Vec::from_iter(is_list.then(|| edit(tokens[0].start..last.end(), ", costs", cause)))
 }
 
 fn translate(line: &str, tokens: &[Token]) -> Vec<Edit> {
@@ -339,6 +357,12 @@ pub fn advise(line: Text, mut error: Diagnostic) -> Diagnostic {
             "It names what happens, and then any test: `when self rolls quickness if \
              quickness.natural = 20`, `when self changes speed if speed < 5`, or `when self is \
              MOMENT` with one that `turnwise show` lists."
+        }
+        _ if word == "if"
+            && error.help.as_ref().is_some_and(|it| it.starts_with("Such a line")) =>
+        {
+            "A test goes at the end of a moment or a step, as in `at start of own turn if speed < 5`, \
+             or before a block of steps: `if speed < 5 { ... }`."
         }
         _ if word == "costs" => "Give each cost a line of its own, such as `costs 2 effort`.",
         _ => return error,

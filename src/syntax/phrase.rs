@@ -254,6 +254,9 @@ pub fn unknown(text: Text, setting: Setting) -> Diagnostic {
                 a trigger that offers it: `trigger NAME { when ...; offer ACTION }`."
                     .into()
             }
+            (_, Setting::Steps) if clause.within.iter().any(|it| WITH_STEPS.contains(it)) => {
+                "It is about the whole rule, so move it out of this block of steps.".into()
+            }
             _ => format!("It is a clause of {homes}, as in `{}`.", clause.example),
         });
     }

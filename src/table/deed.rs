@@ -240,6 +240,13 @@ impl Run<'_> {
                 named.map(|targets| (targets, read)).map_err(|_| error)
             })?,
         };
+        // An offer may bring a target of its own.
+        let is_unaimed =
+            matches!(targets[..], [(NOBODY, _)]) && !table.now.state.is_offered_any(who);
+        if action.needs_target && is_unaimed {
+            let error = slip(format!("`{}` needs a target", action.name));
+            return Err(error.help(format!("Say whom: `{usage} on NAME`.")).into());
+        }
         let flag_places: Vec<(usize, String)> =
             parameters.iter().map(|it| it.name.clone()).enumerate().collect();
         let shared = self.values(read)?;
