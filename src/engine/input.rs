@@ -158,12 +158,7 @@ impl<D: Driver> Machine<'_, D> {
             }
             Input::EndEffect(effect) => self.end_effect(*effect, Ending::Ended),
             Input::Set { who, stat, value } => self.correct(*who, *stat, *value)?,
-            &Input::SetBudget { who, budget, value } => {
-                let change =
-                    value.saturating_sub(self.state.cell(who, self.rules.budgets[budget].cell));
-                let direction = if change > 0 { BudgetChange::Grant } else { BudgetChange::Spend };
-                self.change_budget(who, budget, direction, change.saturating_abs())?;
-            }
+            &Input::SetBudget { who, budget, value } => self.set_budget(who, budget, value)?,
             &Input::Side { who, name, party } => {
                 let side = self.side(name, party);
                 let entity = &mut self.state.entities[who];

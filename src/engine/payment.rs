@@ -224,4 +224,17 @@ impl<D: Driver> Machine<'_, D> {
         }
         Ok(())
     }
+
+    /// What the DM gives back no longer counts as spent, and cannot be refunded a second time.
+    pub(super) fn set_budget(&mut self, who: Id, budget: usize, value: i64) -> Result<(), Stop> {
+        let cell = self.rules.budgets[budget].cell;
+        let change = value.saturating_sub(self.state.cell(who, cell));
+        if change <= 0 {
+            return self.change_budget(who, budget, BudgetChange::Spend, change.saturating_abs());
+        }
+        let spent = self.state.cell_mut(who, cell + crate::ir::Budget::SPENT);
+        *spent = spent.saturating_sub(change).max(0);
+        self.state.payments.retain(|it| (it.who, it.from) != (who, budget));
+        self.change_budget(who, budget, BudgetChange::Grant, change)
+    }
 }
