@@ -3,7 +3,7 @@
 import * as deeds from "./deeds.js";
 import { button, byId, element, fill, spoken } from "./dom.js";
 import { askFor, field, quoted } from "./form.js";
-import { effectText } from "./parts.js";
+import { effectText, nextSlot } from "./parts.js";
 
 /** A larger budget is a number, and not a row of tokens. */
 const MOST_TOKENS = 5;
@@ -19,16 +19,19 @@ function budget(desk, creature, token) {
   const { name, left, spent } = token;
   const label = `${spoken(name)} of ${creature.name}`;
   const idle = creature.allowed?.includes(`budget ${name}`) ? "" : " idle";
+  /** @param {number} amount */
+  const giveBack = (amount) => desk.send(`set ${quoted(creature.name)} ${name}=${left + amount}`);
   if (left + spent > MOST_TOKENS) {
-    const fields = [field("amount", { kind: "number", required: true })];
-    const press = () => askFor(`Spend ${label}`, fields, ([amount]) => deeds.spend(desk, creature, token, amount));
+    const fields = [field("amount", { kind: "number", required: true }), field("give it back", { kind: "flag" })];
+    /** @param {string[]} values */
+    const take = ([amount, isBack]) => (isBack ? giveBack(Number(amount)) : deeds.spend(desk, creature, token, amount));
+    const press = () => askFor(`Spend ${label}`, fields, take);
     return button([element("b", {}, left), ` ${spoken(name)}`], press, {
       class: `token${idle}`,
       "aria-label": `Spend ${label}: ${left} left`,
       "data-key": label,
     });
   }
-  const giveBack = () => desk.send(`set ${quoted(creature.name)} ${name}=${left + 1}`);
   return Array.from({ length: left + spent }, (_, at) =>
     at < left
       ? button(spoken(name), () => deeds.spend(desk, creature, token, ""), {
@@ -36,7 +39,7 @@ function budget(desk, creature, token) {
           "aria-label": `Spend ${label}`,
           "data-key": label + at,
         })
-      : button(spoken(name), giveBack, {
+      : button(spoken(name), () => giveBack(1), {
           class: "token spent",
           "aria-label": `Give back ${label}`,
           "data-key": label + at,
@@ -135,7 +138,7 @@ function actorCard(desk) {
   if (fight.acting === null) return null;
   const actor = fight.actor === null ? null : fight.combatants[fight.actor];
   const aimed = selected.filter((name) => name !== actor?.name);
-  const next = fight.slots.find((slot) => slot.state === "waiting");
+  const next = nextSlot(fight);
   const aside = aimed.length > 0 ? `aiming at ${aimed.join(", ")}` : next && `then ${next.name}`;
   const heading = element(
     "div",
@@ -181,6 +184,7 @@ function targetCard(desk) {
       { class: "buttons minor" },
       other &&
         fight.started &&
+        (other.suspended || fight.controls.can_name_next) &&
         button("Goes next", () => send(`next ${quoted(other.name)}`), { class: other.suspended && "main" }),
       button("↑", () => deeds.shift(desk, -1), { "aria-label": "Move up", "data-repeats": true }),
       button("↓", () => deeds.shift(desk, 1), { "aria-label": "Move down", "data-repeats": true }),

@@ -7,6 +7,7 @@ import { listenForKeys } from "./keys.js";
 import { ask, follow } from "./link.js";
 import { openLobby } from "./lobby.js";
 import { problemText } from "./parts.js";
+import { listenForLines } from "./typing.js";
 
 /** @type {TableState | null} */
 let state = null;
@@ -108,11 +109,6 @@ async function hear(version) {
     await request("resume", { text: last.save, real_dice: last.real_dice });
 }
 
-byId("typing").addEventListener("submit", (event) => {
-  event.preventDefault();
-  const input = /** @type {HTMLInputElement} */ (byId("line"));
-  if (input.value.trim() !== "") send(input.value);
-  input.value = "";
-});
+listenForLines(send);
 listenForKeys(desk, () => notify([]));
 follow(hear, (isConnected) => (byId("offline").hidden = isConnected));

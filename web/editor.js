@@ -47,6 +47,8 @@ export function goTo([start, end], line) {
  * @param {string} text
  */
 export function replaceText(text) {
+  // Behind a dialog the text area cannot take the focus, and so would keep no history.
+  document.querySelector("dialog")?.close();
   source.focus({ preventScroll: true });
   source.select();
   if (!document.execCommand("insertText", false, text)) {

@@ -3,13 +3,24 @@
 import { element, prose, spoken } from "./dom.js";
 
 /**
+ * None while someone's secret place could come first.
+ * @param {Board} board
+ */
+export function nextSlot({ slots, combatants, over, has_secret_places }) {
+  const placed = new Set(slots.map((slot) => slot.combatant));
+  const isUnsure = has_secret_places && combatants.some((it, at) => !it.out && !placed.has(at));
+  return over || isUnsure ? undefined : slots.find((slot) => slot.state === "waiting");
+}
+
+/**
  * The order, then those with no known place in it, then those who are out.
  * @template {Seen} Creature
  * @param {Board<Creature>} board
  * @returns {{slot: Slot | null, name: string, creature: Creature | null, isOwn: boolean, isNext: boolean}[]}
  */
-export function rows({ slots, combatants, over }) {
-  const next = slots.find((slot) => slot.state === "waiting" && !over) ?? null;
+export function rows(board) {
+  const { slots, combatants } = board;
+  const next = nextSlot(board);
   const listed = new Set();
   const placed = slots.map((slot) => {
     const creature = slot.combatant === null ? null : combatants[slot.combatant];

@@ -32,7 +32,7 @@ function form(content, label, take) {
  */
 function rollsForm(send, rolls) {
   const inputs = rolls.map(([name, dice]) =>
-    element("input", { "aria-label": `${name}’s roll`, placeholder: dice, autocomplete: "off" }),
+    element("input", { "aria-label": `${name}’s roll`, placeholder: dice, title: dice, autocomplete: "off" }),
   );
   const fields = rolls.map(([name], at) => element("label", { class: "field" }, element("span", {}, name), inputs[at]));
   const told = () => rolls.map(([name], at) => `${quoted(name)} ${inputs[at].value.trim() || "roll"}`).join(" ");
@@ -51,6 +51,7 @@ function plansForm(send, { plans = [], field: wanted = field("plan"), numbers = 
     plan.node.onchange = () => (summary.textContent = spoken(plan.read()) || "nothing");
     const hint = numbers.map(spoken).join(" or ");
     number.node.setAttribute("placeholder", hint);
+    number.node.title = hint;
     number.node.className = "";
     const choice = wanted.kind === "some" ? element("details", { "data-key": name }, summary, plan.node) : plan.node;
     const node = element("div", { class: "plan" }, element("span", {}, name), choice, hint !== "" && number.node);

@@ -4,6 +4,7 @@ import { button, byId, element, filePicker, fill, spoken } from "./dom.js";
 import { ask, packed } from "./link.js";
 
 const FIXED = ["name", "side", "count"];
+const KEPT = "turnwise combatants";
 
 export class Roster {
   /** @param {(problems: Problem[]) => void} notify */
@@ -11,6 +12,13 @@ export class Roster {
     this.notify = notify;
     /** @type {Map<string, string>[]} */
     this.rows = [new Map([["side", "party"]]), new Map([["side", "foes"]])];
+    /** @type {Cells[] | null} */
+    const kept = JSON.parse(sessionStorage.getItem(KEPT) ?? "null");
+    this.rows = kept?.map((cells) => new Map(cells)) ?? this.rows;
+    sessionStorage.removeItem(KEPT);
+    // A reload loses nothing, but the next fight starts with an empty sheet.
+    window.onpagehide = () =>
+      byId("lobby").hidden || sessionStorage.setItem(KEPT, JSON.stringify(this.rows.map((row) => [...row])));
     /** @type {Field[]} */
     this.columns = [];
     /** @type {string[]} */

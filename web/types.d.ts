@@ -122,6 +122,7 @@ interface Board<Creature = Seen> {
   round: number | null;
   count: number | null;
   over: boolean;
+  has_secret_places: boolean;
   counters: Record<string, string | number | boolean>;
   slots: Slot[];
   combatants: Creature[];
@@ -137,7 +138,14 @@ interface Fight extends Board<Combatant> {
   can_redo: boolean;
   save: string | null;
   real_dice: string;
-  controls: { actions: Deed[]; effects: Named[]; durations: Named[]; columns: Field[]; can_hide: boolean };
+  controls: {
+    actions: Deed[];
+    effects: Named[];
+    durations: Named[];
+    columns: Field[];
+    can_hide: boolean;
+    can_name_next: boolean;
+  };
 }
 
 /** What the parts of the DM's screen share. */

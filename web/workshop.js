@@ -10,6 +10,7 @@ import { logLines, problemText } from "./parts.js";
 /** @typedef {{title: string, trials: number | null, combatants: {name: string, first: number, turns: number}[]}} Odds */
 
 const DRAFT = "turnwise draft";
+const COMBATANTS = "turnwise draft combatants";
 const PAUSE = 250;
 const encounter = /** @type {HTMLTextAreaElement} */ (byId("encounter"));
 /** @type {Answer<Described>} */
@@ -67,7 +68,7 @@ function chart(all, hasBase) {
   const body = mine.combatants.map(({ name }, at) => {
     const bars = all.map((odds) => {
       const bar = element("span", { class: `fill ${series(odds)}` });
-      bar.style.width = `${(75 * odds.combatants[at].first) / most}%`;
+      bar.style.width = `${(60 * odds.combatants[at].first) / most}%`;
       return element("div", { class: "measure" }, bar, `${(100 * odds.combatants[at].first).toFixed(1)}%`);
     });
     const turns = all.map((odds) => element("div", {}, odds.combatants[at].turns.toFixed(2)));
@@ -141,6 +142,7 @@ function changed() {
   latest += 1;
   underline([]);
   localStorage.setItem(DRAFT, source.value);
+  localStorage.setItem(COMBATANTS, encounter.value);
   clearTimeout(pause);
   pause = setTimeout(review, PAUSE);
 }
@@ -185,6 +187,7 @@ fill(
   button("Download", save, { class: "main" }),
 );
 source.value = localStorage.getItem(DRAFT) ?? (await ask("starter", { other })).value ?? "";
+encounter.value = localStorage.getItem(COMBATANTS) || encounter.value;
 source.addEventListener("input", changed);
 encounter.addEventListener("input", changed);
 changed();

@@ -5,7 +5,7 @@ use super::action::{Occasion, Priced, Verdict};
 use super::driver::{Choice, Driver, Question, Topic};
 use super::event::Event;
 use super::input::{Aim, Deed, NO_ARGUMENTS};
-use super::refusal::Stop;
+use super::refusal::{Refusal, Stop};
 use super::run::Flow;
 use super::state::{Doing, Id, Locals, NOBODY, Offer, State};
 use crate::ir::{Paid, Type, local};
@@ -166,8 +166,17 @@ impl<D: Driver> Machine<'_, D> {
 
     /// Whether a person could take this action now.
     pub fn may_take(&mut self, who: Id, action: usize) -> bool {
-        self.weigh_deed(&Deed { who, action, aims: Vec::new() })
-            .is_ok_and(|(_, verdict, _)| verdict.is_ok())
+        // Its own requirement may be about a value that has yet to be given.
+        let mut parameters = self.rules.actions[action].parameters.iter();
+        let is_open = parameters.any(|it| it.default.is_none() && it.value_type == Type::Action);
+        match self.weigh_deed(&Deed { who, action, aims: Vec::new() }) {
+            Ok((_, Err(Refusal::Rule(..)), _)) if is_open => {
+                let costs = self.rules.actions[action].costs.iter();
+                let mut sure = costs.filter(|it| it.condition.constant().is_some_and(|it| it != 0));
+                sure.all(|cost| self.may_take(who, cost.value.of))
+            }
+            weighed => weighed.is_ok_and(|(_, verdict, _)| verdict.is_ok()),
+        }
     }
 
     /// Everyone who can react is in one question, which is asked again after each reaction.

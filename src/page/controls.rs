@@ -1,6 +1,6 @@
 //! The buttons and fields that some rules call for.
 
-use crate::ir::{Action, Effect, Kind, Parameter, Rules, Type};
+use crate::ir::{Action, Effect, Kind, Next, Parameter, Rules, Type};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -78,6 +78,8 @@ pub fn controls(rules: &Rules) -> Value {
         "effects": effects(false),
         "durations": effects(true),
         "columns": columns(rules),
+        "can_name_next": !matches!(rules.order.next, Next::Listed)
+            || rules.slots.iter().any(|slot| !slot.held.is_empty()),
         "can_hide": rules.stat_named(super::HIDDEN).is_some(),
     })
 }

@@ -30,6 +30,7 @@ pub fn dm_view(table: &mut Table, selected: Option<&str>) -> Value {
         "title": super::title(table.rules()),
         "seconds": super::seconds(table.rules()),
         "round": table.rules().has_rounds.then_some(view.round),
+        "has_secret_places": super::has_secret_places(table.rules()),
         "count": view.count,
         "acting": view.acting,
         "actor": view.actor,

@@ -26,6 +26,11 @@ fn seconds(rules: &Rules) -> Option<i64> {
     option.map(|option| option.value).filter(|seconds| *seconds > 0)
 }
 
+/// Whether someone with no known place may yet go before those who have one.
+fn has_secret_places(rules: &Rules) -> bool {
+    rules.slots.iter().filter_map(|slot| slot.roll).any(|roll| !rules.rolls[roll].secret.is_never())
+}
+
 fn title(rules: &Rules) -> String {
     rules.layers.iter().map(|layer| layer.title.as_str()).collect::<Vec<_>>().join(" + ")
 }

@@ -15,7 +15,9 @@ pub fn players_view(table: &mut Table) -> Value {
     let (places, counters) = (table.places(), table.counters());
     let (words, rules) = (table.words(), table.rules());
     let is_seen = |place: &Place| !veil.hides(place.who) && !veil.hides(place.maker);
-    let is_unseen_turn = places.iter().any(|it| it.standing == Standing::Now && !is_seen(it));
+    // Where the next is named, nobody was acting while the DM chose.
+    let is_unseen_turn = places.iter().any(|it| it.standing == Standing::Now && !is_seen(it))
+        && !matches!(rules.order.next, ir::Next::Named { .. });
     let mut places: Vec<Place> = places.into_iter().filter(is_seen).collect();
     // While a hidden creature acts, the screen stays as it was.
     if let Some(last) =
@@ -43,6 +45,7 @@ pub fn players_view(table: &mut Table) -> Value {
     json!({
         "title": super::title(rules),
         "seconds": super::seconds(rules),
+        "has_secret_places": super::has_secret_places(rules),
         "round": rules.has_rounds.then_some(words.state.round),
         "count": clock.and_then(|place| place.count),
         "over": words.state.wait == Wait::Over,
@@ -130,6 +133,8 @@ mod tests {
             for line in [
                 "effect Ann \"held by imp-zyzzyx\" for 9 rounds",
                 "effect Ann \"stung by the Imp\" until end of fight",
+                "effect Ann \"bitten by Zyzzyx\" for 9 rounds",
+                "effect Ann \"the zyzzyxs mark\" for 9 rounds",
                 "effect Imp marked until end of Imp Zyzzyx 2",
                 "note Imp a turncoat",
             ] {

@@ -5,6 +5,8 @@ use crate::ir::EMPTY;
 use crate::report::Words;
 use std::collections::HashMap;
 
+const TIMING_WORDS: &str = "until start next turn round fight";
+
 pub struct Veil {
     /// By entity. A group or a side is hidden while all its members are.
     hidden: Vec<bool>,
@@ -43,6 +45,18 @@ impl Veil {
             for name in stem.into_iter().chain([name]) {
                 *names.entry(name).or_insert(true) &= *is_hidden;
             }
+        }
+        // `Old Lurker` is spoken of as `Lurker` or `Lurkers`. A rule's own word says nothing of it.
+        let mut parts: HashMap<String, bool> = HashMap::new();
+        for (name, is_hidden) in &names {
+            name.iter().for_each(|word| *parts.entry(word.clone()).or_insert(true) &= *is_hidden);
+        }
+        let common = rules.effects.iter().flat_map(|effect| words_of(&effect.name));
+        parts.extend(common.chain(words_of(TIMING_WORDS)).map(|word| (word, false)));
+        let telling =
+            parts.iter().filter(|(word, is_hidden)| **is_hidden && word.chars().count() > 3);
+        for word in telling.flat_map(|(word, _)| [word.clone(), format!("{word}s")]) {
+            names.entry(vec![word]).or_insert(true);
         }
         let longest = names.keys().map(Vec::len).max().unwrap_or(0);
         let unseen = (1..hidden.len()).filter(|who| hidden[*who]).map(|who| words.name(who));

@@ -17,6 +17,7 @@ const PUBLIC: Assets = assets!(
     "link.js",
     "parts.js",
     "timer.js",
+    "typing.js",
     "style.css",
     "players.css",
     "icon.svg"

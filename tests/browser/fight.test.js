@@ -33,10 +33,12 @@ test("dnd5e: rolls, tokens, a reaction, damage, effects, undo and a reveal", asy
   assert.deepEqual(await names(dm), ["Ann", "Zyzzyx", "Ogre", "Bo"]);
   assert.deepEqual(await names(players), ["Ann", "Ogre", "Bo"]);
 
+  assert.equal(await dm.getByLabel("Ann: ready").getAttribute("class"), "deed");
   await dm.getByLabel("Select Ogre").check();
   await press(dm, "Ann: attack");
   await sees(dm, "#log", "Ann: attack on Ogre");
   await dm.getByLabel("Give back action of Ann").waitFor();
+  assert.equal(await dm.getByLabel("Ann: ready").getAttribute("class"), "deed idle");
   await press(dm, "damage");
   await dm.getByLabel("amount").fill("lots");
   await press(dm, "OK");
@@ -44,7 +46,13 @@ test("dnd5e: rolls, tokens, a reaction, damage, effects, undo and a reveal", asy
   await give(dm, { amount: "70" });
   await Promise.all([sees(dm, ".row", "67/137"), sees(players, ".row", "Badly hurt")]);
   await press(dm, "Spend reaction of Ogre");
-  await dm.getByLabel("Give back reaction of Ogre").waitFor();
+  await press(dm, "Give back reaction of Ogre");
+  await dm.getByLabel("Give back reaction of Ogre").waitFor({ state: "detached" });
+  assert.equal(await dm.getByLabel("Spend reaction of Ogre").count(), 1);
+  await dm.getByLabel("Command").fill("damage Nobody 5");
+  await dm.keyboard.press("Enter");
+  await sees(dm, "#notice", "Nobody");
+  assert.equal(await dm.getByLabel("Command").inputValue(), "damage Nobody 5");
   await press(dm, "effect");
   await give(dm, { effect: "prone", lasts: "until end of Ogre’s turn" });
   await Promise.all([sees(dm, ".row .chip", "until end of Ogre's turn"), sees(players, ".chip", "prone")]);
@@ -101,6 +109,7 @@ test("fast-combat: a timer runs, and no card is known until it is played", async
     last.slots.filter((slot) => slot.count !== null),
     [],
   );
+  assert.equal(await players.locator(".badge.next").count(), 0);
   await press(dm, "Next turn");
   await sees(dm, "#timer", /^(30|29) s$/);
   await keepsSecrets();

@@ -10,6 +10,9 @@ const CALL = "dnd5e fight.csv --defaults";
 
 test("the lobby picks rules, options and combatants, some from a bestiary", async (context) => {
   const dm = await open(context, (await serve(context, folderWith(context))).dm);
+  await dm.getByLabel("name, row 1").fill("Typed before a reload");
+  await dm.reload();
+  assert.equal(await dm.getByLabel("name, row 1").inputValue(), "Typed before a reload");
   await dm.getByLabel("Ruleset").selectOption("dnd5e");
   await dm.getByRole("checkbox", { name: /^Initiative score/i }).check();
   await dm.locator('[data-key="speed-factor"]:disabled').waitFor({ state: "attached" });
@@ -128,4 +131,9 @@ test "a die of one" {\n  given Ann\n  expect round 1: Ann 2\n}\n`;
   await sees(page, "#odds tr", /Quick.*%100\.0%/);
   const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Download")]);
   assert.equal(download.suggestedFilename(), "éclair-2.init");
+  await press(page, "New");
+  await press(page, "OK");
+  await sees(page, "#tests", "1 passed");
+  await page.keyboard.press("Control+z");
+  assert.equal(await source.inputValue(), text("dice d1"));
 });
