@@ -87,6 +87,7 @@ fn all_but_the_players_screen_needs_the_secret() {
     for base in ["/", "/dm/", &wrong, &short] {
         for (method, path) in [
             ("GET", "dm.js"),
+            ("GET", "typing.js"),
             ("GET", "workshop.html"),
             ("POST", "ask/fight"),
             ("POST", "upload/text"),

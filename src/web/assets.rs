@@ -17,7 +17,6 @@ const PUBLIC: Assets = assets!(
     "link.js",
     "parts.js",
     "timer.js",
-    "typing.js",
     "style.css",
     "players.css",
     "icon.svg"
@@ -35,6 +34,7 @@ const PRIVATE: Assets = assets!(
     "question.js",
     "form.js",
     "keys.js",
+    "typing.js",
     "workshop.html",
     "workshop.js",
     "workshop.css",
