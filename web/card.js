@@ -146,7 +146,9 @@ function actorCard(desk) {
     element("h2", { id: "acting" }, fight.acting),
     element("span", { class: "quiet" }, aside),
   );
-  const isGroups = fight.combatants[next?.combatant ?? -1]?.group === actor?.group && next?.name !== actor?.name;
+  // The rest of a group is known to be waiting, even when a secret place hides who is next.
+  const known = fight.slots.find((slot) => slot.state === "waiting");
+  const isGroups = fight.combatants[known?.combatant ?? -1]?.group === actor?.group && known?.name !== actor?.name;
   const rest = actor && isGroups && button("End the whole group’s turns", () => desk.send("next group"));
   return element("article", { class: "card acting" }, heading, actor && means(desk, actor, true), rest);
 }

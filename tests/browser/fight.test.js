@@ -115,6 +115,16 @@ test("fast-combat: a timer runs, and no card is known until it is played", async
   await keepsSecrets();
 });
 
+test("a group's turns end together, though a player's place is secret", async (context) => {
+  const { dm } = await table(context, "mine.init fight.csv --defaults --roll Imp=20 --roll Ann=1", {
+    "mine.init": 'house rule "Mine"\nusual base dnd5e\nchange roll initiative { secret if party }',
+    "fight.csv": "name,side,count\nAnn,party,\nImp,foes,2\n",
+  });
+  await acts(dm, "Imp 1");
+  await press(dm, "End the whole group’s turns");
+  await acts(dm, "Ann");
+});
+
 test("popcorn: who goes next is a row of buttons", async (context) => {
   const { dm, players, keepsSecrets } = await table(
     context,
