@@ -95,7 +95,7 @@ impl Die {
 }
 
 impl Pool {
-    fn range(&self) -> RangeInclusive<i64> {
+    pub fn range(&self) -> RangeInclusive<i64> {
         let (mut dice, (mut least, mut most)) = (self.count, self.die.range().into_inner());
         for rule in &self.rules {
             match rule {

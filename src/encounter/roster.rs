@@ -142,9 +142,11 @@ impl<'a> Muster<'a> {
             return Ok(1);
         };
         let bare = text.trim_matches(['x', 'X', '×', ' ']);
-        let dice = || dice::parse(bare).ok().filter(|dice| !dice.pools().is_empty());
-        self.threw_a_count |= dice().is_some();
-        let rolled = || Some(dice()?.roll(&mut self.generator, &mut Vec::new()).ok()?.max(0));
+        let rolled = || {
+            let dice = dice::parse(bare).ok().filter(|dice| !dice.pools().is_empty())?;
+            self.threw_a_count = true;
+            Some(dice.roll(&mut self.generator, &mut Vec::new()).ok()?.max(0))
+        };
         parse_number(bare).or_else(rolled).and_then(|count| usize::try_from(count).ok()).ok_or_else(
             || {
                 wrong(

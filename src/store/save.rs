@@ -1,6 +1,6 @@
 //! Save files: where they go, and writing them so that nothing acknowledged is lost.
 
-use super::{folder, read_data, shown};
+use super::{folder, read, read_data, shown};
 use crate::source::{Code, Diagnostic};
 use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
@@ -172,7 +172,7 @@ pub fn write_new(path: &Path, text: &str) -> Result<(), Diagnostic> {
 
 /// Writes a report. It replaces only an earlier one, which it knows by how that starts.
 pub fn write_report(path: &Path, text: &str, start: &str) -> Result<(), Diagnostic> {
-    match read_data(path) {
+    match read(path, crate::limits::DATA_BYTES) {
         Ok(old) if old.is_empty() || old.starts_with(start.as_bytes()) => {
             std::fs::write(path, text).map_err(|error| failure(path, error))
         }

@@ -130,13 +130,12 @@ fn search(
             Some(_) => {}
         }
     }
-    // Straight after the kind of rule, a second word is more likely part of the name.
-    let kind = usize::from(phrase::EDITS.iter().any(|it| line.starts_with(it)));
-    let is_item = tokens.get(kind).is_some_and(|it| Kind::ALL.iter().any(|k| k.word() == it.text));
-    let name_first = tokens.get(kind + 1..).filter(|it| is_item && !it.is_empty());
-    let joined = name_first.into_iter().flat_map(|tokens| join(line, tokens));
-    let mut joined = joined.map(|edit| (edit.apply(line), edit));
-    if let Some(found) = joined.find(|it| depth == MOST_EDITS && unread(&it.0).is_none()) {
+    // Almost anything can be made into a name, so that is tried only as the one edit of a line.
+    let alone = |edits: Vec<Edit>| {
+        let edits = edits.into_iter().filter(|_| depth == MOST_EDITS);
+        edits.map(|edit| (edit.apply(line), edit)).find(|it| unread(&it.0).is_none())
+    };
+    if let Some(found) = alone(join_item_name(line, &tokens)) {
         return Some(found);
     }
     let mut further = hopeful.into_iter().take(if depth > 1 { 3 } else { 0 });
@@ -145,9 +144,7 @@ fn search(
         let sure = (edit.with == "own").then(|| text.clone());
         Some((search(&text, depth - 1, unread).map(|it| it.0).or(sure)?, edit))
     });
-    // Almost anything can be made into a name, so that is the last resort.
-    let named = each(&[name, join]).into_iter().map(|edit| (edit.apply(line), edit));
-    longer.or_else(|| named.filter(|_| depth == MOST_EDITS).find(|it| unread(&it.0).is_none()))
+    longer.or_else(|| alone(each(&[name, join])))
 }
 
 fn edit(range: Range<usize>, with: impl Into<String>, cause: impl Into<String>) -> Edit {
@@ -299,6 +296,19 @@ fn join(line: &str, tokens: &[Token]) -> Vec<Edit> {
         edit(range, name, "A name is one word, with `_` for any spaces and no quotes")
     });
     names.collect()
+}
+
+/// Straight after the kind of rule, a second word is more likely part of the name.
+fn join_item_name(line: &str, tokens: &[Token]) -> Vec<Edit> {
+    let is_edit = phrase::EDITS.iter().any(|it| line.starts_with(it));
+    match tokens.get(usize::from(is_edit)..) {
+        Some([kind, name @ ..])
+            if !name.is_empty() && Kind::ALL.iter().any(|it| it.word() == kind.text) =>
+        {
+            join(line, name)
+        }
+        _ => Vec::new(),
+    }
 }
 
 fn quote(line: &str, tokens: &[Token]) -> Vec<Edit> {

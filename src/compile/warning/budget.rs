@@ -116,7 +116,7 @@ impl Review<'_, '_> {
         let mut found = None;
         walk(trigger.steps().filter(|_| occasions(trigger).all(is_between_turns))?, &mut |step| {
             if let StepKind::Budget(BudgetChange::Grant, _, name) = &step.kind {
-                found = found.or(self.wiping_refill(name).map(|refill| (step.span, name, refill)));
+                found = found.or_else(|| Some((step.span, name, self.wiping_refill(name)?)));
             }
         });
         let (grant, Name { text, .. }, refill) = found?;

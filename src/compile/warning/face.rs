@@ -2,7 +2,7 @@
 
 use super::Review;
 use crate::compile::compiler::Item;
-use crate::dice::{Notation, Pool, PoolRule};
+use crate::dice::{Pool, PoolRule};
 use crate::ir::Kind;
 use crate::source::{Code, Diagnostic, Span};
 use crate::syntax::tree::{
@@ -42,7 +42,7 @@ impl<'a> Review<'a, '_> {
         let (roll, wanted) = (roll.as_name()?, right.number()?);
         let (pool, dice) = self.only_dice(roll)?;
         let (least, most) = match field.text.as_str() {
-            "natural" => Notation::Pool(pool.clone()).range(),
+            "natural" => pool.range(),
             die if die == format!("d{}", pool.die.faces) => pool.die.range(),
             _ => return None,
         }
