@@ -26,28 +26,28 @@
 )]
 
 mod api;
+#[cfg(feature = "web")]
+mod app;
 #[cfg(feature = "cli")]
 mod cli;
 mod compile;
 mod dice;
+#[cfg(feature = "cli")]
+mod disk;
 mod encounter;
 mod engine;
 mod ir;
-mod library;
 mod limits;
 #[cfg(feature = "cli")]
 mod odds;
-#[cfg(feature = "web")]
-mod page;
-mod report;
+mod rulesets;
 mod scenario;
+#[cfg(feature = "web")]
+mod server;
 mod source;
-#[cfg(feature = "cli")]
-mod store;
 mod syntax;
 mod table;
-#[cfg(feature = "web")]
-mod web;
+mod wording;
 
 pub use api::{Encounter, Error, Fight, Question, Rules, roll};
 

@@ -4,7 +4,7 @@ use super::Error;
 use crate::compile::Compiled;
 use crate::encounter::{self, Beast, Row};
 use crate::ir;
-use crate::library::{Found, Shipped, Texts, catalog};
+use crate::rulesets::{Found, Shipped, Texts, catalog};
 use crate::source::{Code, Diagnostic, Sources, key, printable};
 use crate::table::Origin;
 use std::sync::Arc;

@@ -3,11 +3,11 @@
 use super::arguments::{Cli, Show};
 use super::load;
 use super::output::{Finished, Output, Style, fit, wrap};
+use crate::disk::Disk;
 use crate::encounter::EXAMPLES;
 use crate::ir::Role;
-use crate::library::catalog;
-use crate::report::explain;
-use crate::store::Disk;
+use crate::rulesets::catalog;
+use crate::wording::explain;
 use clap::CommandFactory;
 use serde_json::json;
 

@@ -3,10 +3,10 @@
 use super::arguments::{Format, New};
 use super::load;
 use super::output::{Exit, Finished, Output};
+use crate::disk::{self, shown};
 use crate::ir::Layer;
-use crate::library::{EXTENSION, Loader, Shipped, id_of, starter};
+use crate::rulesets::{EXTENSION, Loader, Shipped, id_of, starter};
 use crate::source::{Code, Diagnostic, Sources, key};
-use crate::store::{self, shown};
 use crate::syntax;
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -36,7 +36,7 @@ pub fn new(out: &Output, new: &New) -> Finished {
             starter::house_rule(&file, &bases.collect::<Vec<_>>(), &rules)
         }
     };
-    store::write_new(&path, &text).map_err(|error| out.fail(error))?;
+    disk::write_new(&path, &text).map_err(|error| out.fail(error))?;
     if out.json {
         return out.data(&json!({"file": file}));
     }
@@ -81,13 +81,13 @@ pub fn format(out: &Output, format: &Format) -> Finished {
 /// Gives the first line that differs. A file that cannot be read is left as it is.
 fn format_file(out: &Output, path: &Path, only_check: bool) -> Finished<Option<usize>> {
     let unreadable = |cause: String| out.fail(Diagnostic::error(Code::Unreadable, cause));
-    let bytes = store::read_ruleset(path).map_err(unreadable)?;
+    let bytes = disk::read_ruleset(path).map_err(unreadable)?;
     let (text, mut sources) = (crate::source::decode(&bytes), Sources::default());
     let span = sources.add(&shown(path), &text);
     let laid_out = syntax::format(&text, span).map_err(|errors| out.refuse(&errors, &sources))?;
     if laid_out != text && !only_check {
         let ending = if bytes.contains(&b'\r') { "\r\n" } else { "\n" };
-        store::replace(path, &laid_out.replace('\n', ending)).map_err(|error| out.fail(error))?;
+        disk::replace(path, &laid_out.replace('\n', ending)).map_err(|error| out.fail(error))?;
     }
     let same = text.lines().zip(laid_out.lines()).take_while(|(old, new)| old == new).count();
     Ok((laid_out != text).then_some(same + 1))

@@ -3,10 +3,10 @@
 use super::arguments::{Settings, Start};
 use super::output::{Finished, Output};
 use crate::compile::Compiled;
+use crate::disk::{self, Disk};
 use crate::ir::Rules;
-use crate::library::Loader;
+use crate::rulesets::Loader;
 use crate::source::{Code, Diagnostic, Sources, did_you_mean, key, list, printable};
-use crate::store::{self, Disk};
 use crate::table::{Manner, Origin, Setup, Table, faces, fresh_seed};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -24,16 +24,16 @@ pub fn is_data(name: &str) -> bool {
 }
 
 fn is_rules(file: &Path) -> bool {
-    let name = store::shown(file);
+    let name = disk::shown(file);
     let is_named = || name.starts_with('+') || matches!(Disk::new().load(&name, None), Ok(Some(_)));
     name.to_lowercase().ends_with(".init") || !file.exists() && is_named()
 }
 
 fn refuse_save(out: &Output, file: &Path) -> Finished {
-    if !store::is_save(file) {
+    if !disk::is_save(file) {
         return Ok(());
     }
-    let name = store::shown(file);
+    let name = disk::shown(file);
     let error = Diagnostic::error(Code::Command, format!("`{name}` is a saved fight"));
     Err(out.fail(error.help(format!("`turnwise resume {name}` goes on with it."))))
 }
@@ -50,7 +50,7 @@ pub fn all_rules(out: &Output, wanted: &[String], settings: &Settings) -> Finish
     wanted.iter().try_for_each(|name| refuse_save(out, Path::new(name)))?;
     let disk = Disk::new();
     let loaded = wanted.iter().map(|wanted| {
-        match Origin::compile(&store::shown(wanted.as_ref()), &settings.set, &disk) {
+        match Origin::compile(&disk::shown(wanted.as_ref()), &settings.set, &disk) {
             (Compiled { rules: Some(rules), sources, .. }, origin) => {
                 Ok(Loaded { rules: rules.into(), sources: sources.into(), origin })
             }
@@ -96,15 +96,15 @@ pub fn setup(out: &Output, files: &[PathBuf], start: &Start) -> Finished<Setup> 
     for file in files {
         refuse_save(out, file)?;
         if is_rules(file) {
-            let message = format!("`{}` stands where the encounter should", store::shown(file));
+            let message = format!("`{}` stands where the encounter should", disk::shown(file));
             let help = "Join all the rules with `+` and no spaces, as in `dnd5e+mine`.";
             return Err(out.fail(Diagnostic::error(Code::Command, message).help(help)));
         }
-        rows.extend(store::read_encounter(file).map_err(|error| out.fail(error))?);
+        rows.extend(disk::read_encounter(file).map_err(|error| out.fail(error))?);
     }
     let rolls = start.roll.iter().map(|(owner, list)| (owner.clone(), faces(list))).collect();
     let bestiary =
-        store::read_bestiaries(&start.inputs.bestiary).map_err(|error| out.fail(error))?;
+        disk::read_bestiaries(&start.inputs.bestiary).map_err(|error| out.fail(error))?;
     Ok(Setup { rows, seed: seed(start.inputs.seed), rolls, bestiary, ..Setup::default() })
 }
 
@@ -119,7 +119,7 @@ pub fn need_combatants(out: &Output, table: &Table, files: &[PathBuf]) -> Finish
     if table.state().creatures().next().is_some() {
         return Ok(());
     }
-    let files = list(files.iter().map(|file| store::shown(file)), "or");
+    let files = list(files.iter().map(|file| disk::shown(file)), "or");
     Err(out.fail(
         Diagnostic::error(Code::Encounter, format!("There is no combatant in {files}"))
             .help("Add a row for each, under the headings."),

@@ -7,10 +7,10 @@ use super::meter::Meter;
 use super::output::{Finished, Output, Style, wrap};
 use super::study::chosen;
 use super::sweep;
+use crate::disk;
 use crate::odds::{Choices, CombatantOdds, Inquiry, Method, Places, Probability, Roster, SideOdds};
-use crate::report::{Chart, sheet};
 use crate::source::printable;
-use crate::store;
+use crate::wording::{Chart, sheet};
 use serde::Serialize;
 use std::path::Path;
 
@@ -79,7 +79,7 @@ fn deliver(out: &Output, odds: &Odds, asked: &Asked, answer: &dyn Answer) -> Fin
     for (to, text, start) in csv.into_iter().chain(svg) {
         match to {
             Some(path) => {
-                store::write_report(Path::new(path), &text, start).map_err(|it| out.fail(it))?
+                disk::write_report(Path::new(path), &text, start).map_err(|it| out.fail(it))?
             }
             None if out.json => {}
             None => is_printed = out.write(&text).map(|()| true)?,

@@ -1,9 +1,9 @@
 //! Draws a fight in 80 columns.
 
 use super::output::{Finished, Output, Style, WIDTH, fit, wrap};
-use crate::report::{Asked, Line};
 use crate::source::{Code, Diagnostic, spoken};
 use crate::table::{BudgetView, Combatant, Gauge, Reply, Table, View};
+use crate::wording::{Asked, Line};
 use unicode_width::UnicodeWidthStr;
 
 /// Past this many rows, the order shows only those around the acting creature.

@@ -3,13 +3,13 @@
 use super::arguments::Serve;
 use super::output::{Finished, Output};
 use super::play;
-use crate::store;
-use crate::web::{self, Host, Preferences, Server};
+use crate::disk;
+use crate::server::{self, Host, Preferences, Server};
 use serde_json::json;
 
 pub fn run(out: &Output, serve: &Serve) -> Finished {
     let fail = |error| out.fail(error);
-    let secret = store::secret(&web::new_secret().map_err(fail)?, serve.new_secret);
+    let secret = disk::secret(&server::new_secret().map_err(fail)?, serve.new_secret);
     let server = Server::bind(serve.port, serve.lan, secret).map_err(fail)?;
     let (table, inputs) = (&serve.table, &serve.table.start.inputs);
     let manner = play::manner(&table.manner, true);
@@ -20,20 +20,20 @@ pub fn run(out: &Output, serve: &Serve) -> Finished {
     };
     fight.iter_mut().for_each(|fight| fight.table.trace = table.manner.trace);
     let keeping = match play::keeping(table) {
-        store::Keeping::At(_) if fight.is_some() => store::Keeping::Usual("fight".to_owned()),
+        disk::Keeping::At(_) if fight.is_some() => disk::Keeping::Usual("fight".to_owned()),
         keeping => keeping,
     };
     let preferences = Preferences { manner, trace: table.manner.trace, seed: inputs.seed, keeping };
     let mut host =
-        Host::new(fight, preferences, store::read_bestiaries(&inputs.bestiary).map_err(fail)?);
-    let lan = serve.lan.then(web::lan_address).flatten();
+        Host::new(fight, preferences, disk::read_bestiaries(&inputs.bestiary).map_err(fail)?);
+    let lan = serve.lan.then(server::lan_address).flatten();
     let players =
         format!("http://{}:{}/", lan.unwrap_or(std::net::Ipv4Addr::LOCALHOST), server.port);
     if out.json {
         out.data(&json!({"dm": server.dm_address(), "players": players}))?;
     } else {
         out.lines([format!("DM:      {}", server.dm_address()), format!("Players: {players}")])?;
-        out.lines(lan.and_then(|_| web::qr_code(&players)))?;
+        out.lines(lan.and_then(|_| server::qr_code(&players)))?;
         out.note(match (serve.lan, lan) {
             (true, None) => {
                 "This machine is on no network, so only it can show the players' screen."

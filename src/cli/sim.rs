@@ -7,10 +7,10 @@ use super::meter::Meter;
 use super::output::{Finished, Output, Style, wrap};
 use super::study::chosen;
 use crate::compile::compile;
+use crate::disk::Disk;
 use crate::limits;
 use crate::odds::{Fights, Roster, Simulation};
 use crate::source::{Code, Diagnostic, list, printable};
-use crate::store::Disk;
 use serde::Serialize;
 use serde_json::json;
 

@@ -3,10 +3,10 @@
 use super::arguments::{HowChosen, Study};
 use super::load::{self, Loaded};
 use super::output::{Exit, Finished, Output};
+use crate::disk;
 use crate::encounter;
 use crate::odds::{Choices, Progress, Roster, Trials};
 use crate::source::{Code, Diagnostic};
-use crate::store;
 use std::path::Path;
 
 impl Study {
@@ -42,9 +42,9 @@ impl Study {
     ) -> Finished<Vec<Roster<'a>>> {
         let mut rows = Vec::new();
         for file in self.split(out)?.1 {
-            rows.extend(store::read_encounter(Path::new(file)).map_err(|error| out.fail(error))?);
+            rows.extend(disk::read_encounter(Path::new(file)).map_err(|error| out.fail(error))?);
         }
-        let bestiary = store::read_bestiaries(&self.inputs.bestiary).map_err(|it| out.fail(it))?;
+        let bestiary = disk::read_bestiaries(&self.inputs.bestiary).map_err(|it| out.fail(it))?;
         let mut said: Vec<Diagnostic> = Vec::new();
         let roster = |loaded: &'a Loaded| -> Result<Roster<'a>, Exit> {
             let (rows, mut warnings) = encounter::fill(&loaded.rules, &bestiary, &rows);

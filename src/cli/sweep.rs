@@ -4,7 +4,7 @@ use super::columns::{bar, columns, drop_long_fractions, percent};
 use super::odds::{Answer, Asked, Several, Working, chance_cells, mean_place};
 use super::output::{Finished, Output, Style, wrap};
 use crate::odds::{Point, Probability};
-use crate::report::Chart;
+use crate::wording::Chart;
 use serde::Serialize;
 
 pub struct Curves {

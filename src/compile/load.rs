@@ -1,7 +1,7 @@
 //! Reads a base, its house rules and all that they use, in the order in which they apply.
 
-use crate::library::{self, Found, Loader};
 use crate::limits;
+use crate::rulesets::{self, Found, Loader};
 use crate::source::{Code, Diagnostic, Sources, Span, did_you_mean, key};
 use crate::syntax::tree::{Document, Role};
 
@@ -24,7 +24,7 @@ pub struct Unit {
 impl Unit {
     /// What `RULES` would call it.
     pub fn reference(&self) -> String {
-        if self.name.starts_with(library::Shipped::PREFIX) { &self.id } else { &self.name }.clone()
+        if self.name.starts_with(rulesets::Shipped::PREFIX) { &self.id } else { &self.name }.clone()
     }
 
     pub fn role(&self) -> Role {
@@ -89,7 +89,7 @@ impl Load<'_> {
         while let Some(shortest) = ends.iter().find(|end| **end >= start) {
             let mut longer = ends.iter().filter(|end| *end > shortest).take(8);
             let whole = |end: &&usize| {
-                library::is_path(&rules[start..**end]) && exists(&rules[start..**end])
+                rulesets::is_path(&rules[start..**end]) && exists(&rules[start..**end])
             };
             let end = *longer.find(whole).unwrap_or(shortest);
             parts.push(rules[start..end].trim());
@@ -135,7 +135,7 @@ impl Load<'_> {
         let error = match self.loader.load(wanted, from) {
             Ok(Some(found)) => return Some(found),
             Err(cause) => Diagnostic::error(Code::Unreadable, cause),
-            Ok(None) if library::is_path(wanted) => {
+            Ok(None) if rulesets::is_path(wanted) => {
                 Diagnostic::error(Code::UnknownRuleset, format!("There is no file `{wanted}`"))
             }
             Ok(None) => {
@@ -143,7 +143,7 @@ impl Load<'_> {
             }
         };
         let ids = self.loader.ids();
-        let guess = did_you_mean(library::id_of(wanted), ids.iter().map(String::as_str));
+        let guess = did_you_mean(rulesets::id_of(wanted), ids.iter().map(String::as_str));
         let longer = ids.iter().filter(|id| wanted.len() > 1 && key(id).contains(&key(wanted)));
         let longer = longer.min_by_key(|id| id.len()).map(|id| format!("Did you mean `{id}`?"));
         let error = error.at(span).or_help(guess).or_help(longer);
@@ -177,7 +177,7 @@ impl Load<'_> {
                 continue;
             };
             // A copy of a shipped file stands in for it, so the two are never both loaded.
-            let by_id = !library::is_path(&used.target);
+            let by_id = !rulesets::is_path(&used.target);
             let is_copy = |it: &&Found| by_id && it.id == found.id && !chain.contains(&it.name);
             let found = self.asked.iter().find(is_copy).cloned().unwrap_or(found);
             if chain.contains(&found.name) || chain.len() >= limits::NESTING {
@@ -215,7 +215,7 @@ impl Load<'_> {
         let mut pairs: Vec<(&str, &str)> = Vec::new();
         for unit in &self.units {
             for (other, reason) in &unit.document.conflicts {
-                let wanted = key(library::id_of(&other.target));
+                let wanted = key(rulesets::id_of(&other.target));
                 let found = self.units.iter().find(|it| key(&it.id) == wanted && it.id != unit.id);
                 let Some(found) = found.filter(|it| !pairs.contains(&(&it.id, &unit.id))) else {
                     continue;
@@ -235,7 +235,7 @@ fn circle(chain: &[String], found: &Found) -> Diagnostic {
         let message = format!("Files may `use` each other {} deep", limits::NESTING);
         return Diagnostic::error(Code::Limit, message);
     };
-    let ids = chain[start..].iter().map(|name| library::id_of(name)).chain([found.id.as_str()]);
+    let ids = chain[start..].iter().map(|name| rulesets::id_of(name)).chain([found.id.as_str()]);
     let path = ids.collect::<Vec<_>>().join(" uses ");
     Diagnostic::error(Code::UseCycle, format!("These files use each other in a circle: {path}"))
         .help("Move what they share into a `part` that each of them uses.")

@@ -28,7 +28,7 @@ mod warning;
 pub use load::Unit;
 
 use crate::ir::{Role, Rules};
-use crate::library::{self, Loader};
+use crate::rulesets::{self, Loader};
 use crate::source::{Code, Diagnostic, Sources, key, list};
 use compiler::Compiler;
 use load::Load;
@@ -95,7 +95,7 @@ fn is_usual(units: &[Unit]) -> bool {
     let named: Vec<&Unit> = units.iter().filter(|unit| unit.named).collect();
     named.windows(2).all(|pair| {
         let usual = pair[1].document.usual_base.as_ref();
-        usual.is_none_or(|it| key(library::id_of(&it.target)) == key(&pair[0].id))
+        usual.is_none_or(|it| key(rulesets::id_of(&it.target)) == key(&pair[0].id))
     })
 }
 

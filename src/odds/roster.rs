@@ -5,8 +5,8 @@ use crate::encounter::{Muster, Row};
 use crate::engine::{Chance, Driver, Given, Halt, Id, Input, Lexicon, Machine, State, Stop};
 use crate::ir::Rules;
 use crate::limits;
-use crate::report::Words;
 use crate::source::{Code, Diagnostic, Sources};
+use crate::wording::Words;
 
 #[derive(Clone)]
 pub struct Roster<'a> {

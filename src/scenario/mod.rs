@@ -6,7 +6,7 @@ mod setting;
 use crate::compile::{Compiled, Unit, compile};
 use crate::engine::Chance;
 use crate::ir::{Role, Rules};
-use crate::library::{Loader, Shipped};
+use crate::rulesets::{Loader, Shipped};
 use crate::source::{Code, Diagnostic, Sources, Span, key};
 use crate::syntax::tree::Test;
 use crate::table::{Manner, Setup, Table};

@@ -6,8 +6,8 @@ use super::history::Command;
 use super::words::{Understood, Word, join, runs, slip};
 use crate::engine::{Choice, Event, Id, Question, Topic};
 use crate::ir::{Field, Type, parse_number, parse_yes_no};
-use crate::report::{Asked, signed};
 use crate::source::{Span, key, list, spoken};
+use crate::wording::{Asked, signed};
 
 #[derive(Clone, Debug)]
 pub enum Need {

@@ -2,7 +2,7 @@
 
 use super::Table;
 use crate::ir::Kind;
-use crate::report::sheet;
+use crate::wording::sheet;
 
 /// Users' text stays text, and does not become markup.
 fn markdown(text: &str) -> String {

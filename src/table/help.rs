@@ -6,8 +6,8 @@ use super::verbs::{VERBS, Verb};
 use super::words::{Understood, Word, join, slip};
 use crate::engine::{Id, NOBODY};
 use crate::ir::{Kind, parse_number};
-use crate::report::why;
 use crate::source::{key, spoken};
+use crate::wording::why;
 
 fn row(usage: &str, does: &str) -> String {
     format!("  {usage:<30} {does}").trim_end().to_owned()

@@ -4,8 +4,8 @@ use super::dealer::{Queues, RealDice, Told};
 use super::words::{Understood, slip};
 use super::{Ran, Table};
 use crate::engine::{Choice, Event, Id, State};
-use crate::report::Line;
 use crate::source::Span;
+use crate::wording::Line;
 use std::collections::VecDeque;
 use std::sync::Arc;
 

@@ -1,7 +1,7 @@
 //! Keeps every file that some rules were read from.
 
 use crate::compile::{Compiled, compile};
-use crate::library::{Found, Loader};
+use crate::rulesets::{Found, Loader};
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 

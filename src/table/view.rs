@@ -3,7 +3,7 @@
 use super::Table;
 use crate::engine::{Driver, Id, Machine, NOBODY, Place, Stop, Wait};
 use crate::ir::{EMPTY, FRACTION, Kind, Stat, Type};
-use crate::report::Asked;
+use crate::wording::Asked;
 use serde::Serialize;
 use serde_json::{Map, Value};
 

@@ -1,7 +1,7 @@
 //! What the fuzzer needs that the library does not offer. It is built only for fuzzing.
 
 use crate::compile::compile;
-use crate::library::{Found, Texts};
+use crate::rulesets::{Found, Texts};
 use crate::scenario::Runner;
 use crate::source::{Code, Sources};
 
@@ -13,7 +13,7 @@ pub fn author(text: &str) {
         assert!(!diagnostic.render(&compiled.sources, false).contains('\u{1b}'));
     }
     if let (Some(rules), Some(unit)) = (&compiled.rules, compiled.units.last()) {
-        crate::report::explain(rules, &compiled.sources);
+        crate::wording::explain(rules, &compiled.sources);
         Runner::new(&compiled, &[], &loader).run(unit);
     }
     let text = &loader.0[0].text;

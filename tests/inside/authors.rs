@@ -2,7 +2,7 @@
 
 use super::support::*;
 use crate::compile::compile;
-use crate::library::{Found, Shipped, Texts, starter};
+use crate::rulesets::{Found, Shipped, Texts, starter};
 use crate::scenario::Runner;
 use crate::source::Span;
 use std::path::Path;
@@ -134,7 +134,7 @@ fn fmt_gives_one_layout_and_keeps_comments() {
 /// Spaces and indents are spoilt outside quotes and tests, and `fmt` must put them all back.
 #[test]
 fn fmt_restores_every_shipped_file_from_other_spacing() {
-    for id in crate::library::Loader::ids(&Shipped) {
+    for id in crate::rulesets::Loader::ids(&Shipped) {
         let text = shipped_text(&id);
         let rules = &text[..text.find("\ntest ").unwrap_or(text.len())];
         let spoil = |line: &str| match line.contains(['"', '#']) {

@@ -2,7 +2,7 @@
 
 use super::support::*;
 use crate::compile::compile;
-use crate::library::{Found, Loader, Shipped, Texts};
+use crate::rulesets::{Found, Loader, Shipped, Texts};
 use crate::scenario::Runner;
 use crate::source::{Code, Diagnostic, Sources};
 use std::collections::HashSet;

@@ -3,7 +3,7 @@
 use super::support::*;
 use crate::compile::compile;
 use crate::encounter::{read, read_bestiary};
-use crate::library::Shipped;
+use crate::rulesets::Shipped;
 use crate::table::{Setup, Table, View};
 use serde_json::{Value, json};
 use std::io::{Cursor, Write};

@@ -6,7 +6,7 @@ use super::support::*;
 use crate::compile::{Compiled, compile};
 use crate::dice::Generator;
 use crate::ir::Role;
-use crate::library::{Loader, Shipped};
+use crate::rulesets::{Loader, Shipped};
 use crate::source::Code;
 use crate::table::Manner;
 use rayon::prelude::*;

@@ -2,8 +2,8 @@
 
 use super::support::*;
 use crate::compile::{Compiled, compile};
-use crate::library::Shipped;
 use crate::odds::{Choices, Inquiry, Method, Places, Probability, Sweep, Trials};
+use crate::rulesets::Shipped;
 use serde_json::Value;
 
 fn inquiry(best: Method) -> Inquiry<'static> {

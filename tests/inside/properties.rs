@@ -8,7 +8,7 @@ use crate::compile::Compiled;
 use crate::dice::Generator;
 use crate::engine::{Chance, Wait};
 use crate::ir::Next;
-use crate::library::Shipped;
+use crate::rulesets::Shipped;
 use crate::source::{Code, Sources};
 use crate::table::{Manner, Origin, Reply, Setup, Table};
 use proptest::prelude::*;

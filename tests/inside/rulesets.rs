@@ -3,7 +3,7 @@
 use super::support::*;
 use crate::compile::{Compiled, compile};
 use crate::ir::Role;
-use crate::library::{Loader, Shipped};
+use crate::rulesets::{Loader, Shipped};
 use crate::scenario::{Outcome, Runner};
 use std::path::Path;
 
@@ -57,7 +57,7 @@ fn the_examples_and_fixtures_pass_their_tests() {
         .collect();
     assert!(files.len() >= 4);
     for file in files {
-        let loader = crate::library::Texts(vec![crate::library::Found::new(
+        let loader = crate::rulesets::Texts(vec![crate::rulesets::Found::new(
             "mine.init",
             &std::fs::read_to_string(&file).unwrap(),
         )]);

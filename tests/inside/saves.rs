@@ -1,7 +1,7 @@
 //! Old saves, saves that replay differently, and exports.
 
 use super::support::*;
-use crate::library::Shipped;
+use crate::rulesets::Shipped;
 use crate::table::{Manner, Origin, Table};
 
 const SHEET: &str =

@@ -4,8 +4,8 @@ use super::support::*;
 use crate::compile::compile;
 use crate::dice::Generator;
 use crate::engine::{Chance, Driver, Halt, Input, Machine, State, Stop};
-use crate::library::Shipped;
 use crate::odds::{Choices, Fights, Probability, Simulation, Trials};
+use crate::rulesets::Shipped;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 const FIGHT: Simulation = Simulation { idle: false, rounds: 100, choices: Choices::Default };

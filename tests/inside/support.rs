@@ -2,8 +2,8 @@
 
 use crate::compile::{Compiled, compile};
 use crate::encounter;
-use crate::library::{Found, Loader, Shipped, Texts};
 use crate::odds::Roster;
+use crate::rulesets::{Found, Loader, Shipped, Texts};
 use crate::source::{Diagnostic, Sources};
 use crate::table::{Manner, Setup, Table, faces};
 use std::sync::Arc;

@@ -312,12 +312,12 @@ fn a_drawn_slot_shows_its_card_to_all_unless_it_is_secret() {
     assert_eq!(cards(&serde_json::json!(table.view().slots)), dealt);
     #[cfg(feature = "web")]
     {
-        assert_eq!(cards(&crate::page::players_view(&mut table)["slots"]), dealt);
+        assert_eq!(cards(&crate::app::players_view(&mut table)["slots"]), dealt);
         let secret =
             "house rule \"Mine\"\nusual base savage-worlds\nchange roll initiative { secret }";
         let (rules, deal) = (with_mine("mine", secret), setup("name,side\nAnn,party", "Ann=7H"));
         let mut table = try_open(rules, deal, DEFAULTS).unwrap();
         assert_eq!(table.view().slots[0].card.as_deref(), Some("7H"));
-        assert_eq!(cards(&crate::page::players_view(&mut table)["slots"]), [None]);
+        assert_eq!(cards(&crate::app::players_view(&mut table)["slots"]), [None]);
     }
 }

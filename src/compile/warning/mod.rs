@@ -10,7 +10,7 @@ mod order;
 use super::compiler::{Compiler, Item};
 use super::merge::unit_at;
 use crate::ir::{Kind, Role, Usage};
-use crate::library::Shipped;
+use crate::rulesets::Shipped;
 use crate::source::{Code, Diagnostic, Span};
 use crate::syntax::tree::{Form, Moment, Name, Occasion, Period, Plain, StepKind, walk};
 

@@ -1,10 +1,10 @@
 //! The one fight that a server holds.
 
+use crate::app::{self, Choice};
 use crate::compile::Compiled;
+use crate::disk::{self, Disk, Keeping, KeptFight, shown};
 use crate::encounter::{Beast, Row};
-use crate::page::{self, Choice};
 use crate::source::{Code, Diagnostic, Sources, printable};
-use crate::store::{self, Disk, Keeping, KeptFight, shown};
 use crate::table::{Manner, Origin, RealDice, Reply, Setup, Table, fresh_seed};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -45,7 +45,7 @@ pub struct Request {
 type Done = Result<Value, Value>;
 
 fn refused(error: Diagnostic) -> Value {
-    page::diagnostics(&[error], &Sources::default())
+    app::diagnostics(&[error], &Sources::default())
 }
 
 fn slip(message: &str) -> Value {
@@ -63,7 +63,7 @@ impl Host {
     }
 
     pub fn players_view(&mut self) -> Value {
-        self.fight.as_mut().map_or(Value::Null, |fight| page::players_view(&mut fight.table))
+        self.fight.as_mut().map_or(Value::Null, |fight| app::players_view(&mut fight.table))
     }
 
     pub fn close(&mut self) -> Result<(), Diagnostic> {
@@ -84,7 +84,7 @@ impl Host {
             _ => Ok(Value::Null),
         };
         let fight = self.fight.as_mut().map(|fight| {
-            let mut view = page::dm_view(&mut fight.table, request.selected.as_deref());
+            let mut view = app::dm_view(&mut fight.table, request.selected.as_deref());
             let save = fight.save.as_ref();
             view["save"] =
                 save.and_then(|it| it.path.canonicalize().ok()).map(|it| shown(&it)).into();
@@ -107,10 +107,10 @@ impl Host {
             return Err(slip("The page writes no files. Its menu has downloads"));
         }
         let reply = fight.command(line);
-        let reply = reply.map_err(|error| page::diagnostics(&[error], fight.table.sources()))?;
+        let reply = reply.map_err(|error| app::diagnostics(&[error], fight.table.sources()))?;
         let news = [fight.table.news(), fight.notes.clone()].concat();
         let told: Vec<_> = news.iter().filter(|it| ["text", "undo"].contains(&&*it.kind)).collect();
-        let warnings = page::diagnostics(&fight.table.take_warnings(), fight.table.sources());
+        let warnings = app::diagnostics(&fight.table.take_warnings(), fight.table.sources());
         match reply {
             Reply::Changed => self.changes += 1,
             Reply::Told => {}
@@ -130,7 +130,7 @@ impl Host {
         let (compiled, origin) =
             Origin::compile(&choice.rules(), &choice.settings, &choice.loader(&disk));
         let Compiled { rules, diagnostics, sources, .. } = compiled;
-        let rules = rules.ok_or_else(|| page::diagnostics(&diagnostics, &sources))?;
+        let rules = rules.ok_or_else(|| app::diagnostics(&diagnostics, &sources))?;
         let row = |(number, cells): (usize, &Vec<(String, String)>)| {
             let cells = cells.iter().map(|(heading, text)| (printable(heading), printable(text)));
             Row {
@@ -145,7 +145,7 @@ impl Host {
             ..Setup::default()
         };
         let table = Table::open(rules.into(), sources.clone().into(), setup, self.manner(request));
-        let mut table = table.map_err(|errors| page::diagnostics(&errors, &sources))?;
+        let mut table = table.map_err(|errors| app::diagnostics(&errors, &sources))?;
         let warnings = table.take_warnings();
         let fight = KeptFight::start(table, &origin, &self.preferences.keeping).map_err(refused)?;
         // A file that was named holds one fight. The next goes in the usual place.
@@ -156,7 +156,7 @@ impl Host {
     }
 
     fn resume(&mut self, request: &Request) -> Done {
-        let known = store::saves().into_iter().find(|path| {
+        let known = disk::saves().into_iter().find(|path| {
             shown(path) == request.text
                 || path.canonicalize().is_ok_and(|it| shown(&it) == request.text)
         });
@@ -169,7 +169,7 @@ impl Host {
     fn hold(&mut self, mut fight: KeptFight, warnings: &[Diagnostic]) -> Done {
         self.close().map_err(refused)?;
         fight.table.trace = self.preferences.trace;
-        let warnings = page::diagnostics(warnings, fight.table.sources());
+        let warnings = app::diagnostics(warnings, fight.table.sources());
         self.fight = Some(fight);
         Ok(json!({"told": [], "warnings": warnings}))
     }

@@ -1,8 +1,8 @@
 //! Finds rulesets on disk, beside those that are built in.
 
 use super::{folder, read, shown};
-use crate::library::{EXTENSION, Found, Loader, Shipped, id_of, is_path};
 use crate::limits;
+use crate::rulesets::{EXTENSION, Found, Loader, Shipped, id_of, is_path};
 use crate::source::{decode, key};
 use std::path::{Path, PathBuf};
 

@@ -2,10 +2,10 @@
 
 use super::host::Host;
 use super::routes::Shared;
+use crate::app::{self, Workshop};
+use crate::disk::{self, Disk};
 use crate::encounter;
-use crate::page::{self, Workshop};
 use crate::source::{Code, Diagnostic, Sources, decode, printable};
-use crate::store::{self, Disk};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -43,8 +43,8 @@ pub fn answer(shared: &Shared, name: &str, body: Value) -> Result<Value, String>
             let request = read(body)?;
             return Ok(shared.with_host(|host: &mut Host| host.answer(name, request)));
         }
-        "rules" => Ok(page::describe(&read(body)?, &Disk::new())),
-        "saves" => Ok(json!(store::unfinished().collect::<Vec<_>>())),
+        "rules" => Ok(app::describe(&read(body)?, &Disk::new())),
+        "saves" => Ok(json!(disk::unfinished().collect::<Vec<_>>())),
         "example" => {
             encounter::read("The example", encounter::EXAMPLES[0].1.as_bytes()).map(|it| json!(it))
         }
@@ -60,7 +60,7 @@ pub fn answer(shared: &Shared, name: &str, body: Value) -> Result<Value, String>
     };
     Ok(match done {
         Ok(value) => json!({"value": value}),
-        Err(error) => json!({"errors": page::diagnostics(&[error], &Sources::default())}),
+        Err(error) => json!({"errors": app::diagnostics(&[error], &Sources::default())}),
     })
 }
 

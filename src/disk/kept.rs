@@ -2,9 +2,9 @@
 
 use super::save::SaveFile;
 use super::{read_data, saves, shown, write_new};
-use crate::report::Line;
 use crate::source::{Code, Diagnostic, printable};
 use crate::table::{Origin, Reply, Resumed, Table, glance};
+use crate::wording::Line;
 use serde::Serialize;
 use std::path::{Path, PathBuf};
 

@@ -2,7 +2,7 @@
 
 use crate::engine::{Id, NOBODY, Sort};
 use crate::ir::EMPTY;
-use crate::report::Words;
+use crate::wording::Words;
 use std::collections::HashMap;
 
 const TIMING_WORDS: &str = "until start next turn round fight";

@@ -2,7 +2,7 @@
 
 use super::quote;
 use crate::ir::{Kind, LinkKind, Next, Outline, Rules, Usage};
-use crate::library::id_of;
+use crate::rulesets::id_of;
 use crate::source::{Sources, Span, list, spoken};
 use serde::Serialize;
 

@@ -1,4 +1,4 @@
-//! The files of `web/`, built in.
+//! The files of `pages/`, built in.
 
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
@@ -6,7 +6,7 @@ use axum::response::{IntoResponse, Response};
 type Assets = &'static [(&'static str, &'static str)];
 
 macro_rules! assets {
-    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../web/", $name)))),*] };
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../pages/", $name)))),*] };
 }
 
 /// All that the players' screen loads.

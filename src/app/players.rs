@@ -111,7 +111,7 @@ fn health(gauge: &Gauge) -> &'static str {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::library::{Shipped, catalog};
+    use crate::rulesets::{Shipped, catalog};
     use crate::table::{Manner, Setup};
 
     const SHEET: &str = "name,side,count,hp,hidden,lair,tags,notes\n\

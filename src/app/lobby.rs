@@ -3,7 +3,7 @@
 use super::controls::{columns, field};
 use crate::compile::{Compiled, compile};
 use crate::ir::Role;
-use crate::library::{self, Found, Loader, Shipped, Texts, catalog};
+use crate::rulesets::{self, Found, Loader, Shipped, Texts, catalog};
 use crate::source::{Diagnostic, printable};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -50,8 +50,8 @@ impl Loader for Offered<'_> {
 impl Choice {
     pub fn loader<'a>(&self, known: &'a dyn Loader) -> Offered<'a> {
         let found = |(name, text): &(String, String)| {
-            let id = printable(library::id_of(name)).replace('+', "-");
-            Found::new(&format!("{id}{}", library::EXTENSION), text)
+            let id = printable(rulesets::id_of(name)).replace('+', "-");
+            Found::new(&format!("{id}{}", rulesets::EXTENSION), text)
         };
         Offered { sent: Texts(self.files.iter().map(found).collect()), known }
     }
