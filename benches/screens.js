@@ -15,7 +15,13 @@ const SCREENS = 50;
  * @param {string} address
  */
 async function listen(address) {
-  const screen = () => new Promise((heard) => get(`${address}events`, (events) => events.on("data", heard)));
+  const headers = {
+    connection: "upgrade",
+    upgrade: "websocket",
+    "sec-websocket-version": "13",
+    "sec-websocket-key": Buffer.alloc(16).toString("base64"),
+  };
+  const screen = async () => (await once(get(`${address}news`, { headers }), "upgrade"))[1].resume();
   await Promise.all(Array.from({ length: SCREENS }, screen));
   process.send?.("listening");
 }
@@ -27,17 +33,17 @@ async function listen(address) {
  * @param {number} pause
  */
 async function time(address, commands, pause) {
-  /** @type {(name: string, body: object) => Promise<any>} */
-  const ask = async (name, body) => {
+  /** @type {(body: object) => Promise<any>} */
+  const ask = async (body) => {
     const headers = { "content-type": "application/json" };
-    return (await fetch(`${address}ask/${name}`, { method: "POST", headers, body: JSON.stringify(body) })).json();
+    return (await fetch(`${address}ask`, { method: "POST", headers, body: JSON.stringify(body) })).json();
   };
-  let [answer, total] = [await ask("fight", {}), 0];
+  let [answer, total] = [await ask({ ask: "look" }), 0];
   for (let done = 0; done < commands; done += 1) {
     const start = performance.now();
-    answer = await ask("command", { seen: answer.state.version, text: "next" });
+    answer = await ask({ ask: "act", seen: answer.state.version, act: { type: { line: "next", overrules: false } } });
     total += performance.now() - start;
-    if (answer.errors) throw new Error(answer.errors[0].message);
+    if (!answer.found) throw new Error(answer.problems[0].message);
     if (pause > 0) await sleep(pause);
   }
   return total / commands;

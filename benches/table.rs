@@ -49,12 +49,19 @@ fn round(combatants: usize) -> Fallible<f64> {
     fastest(|| turns(&mut fight, combatants, combatants))
 }
 
-/// Undoes and redoes enough commands to cover every distance from a checkpoint.
-fn undo(commands: usize) -> Fallible<f64> {
-    let mut fight = crowd(8)?;
+/// The times of some commands, and of undoing them, after a fight of this length.
+fn command_and_undo(commands: usize) -> Fallible<[f64; 2]> {
+    let (mut fight, mut best) = (crowd(8)?, [f64::MAX; 2]);
     turns(&mut fight, commands / 4, 8)?;
-    let lines = [["undo"; 64], ["redo"; 64]].concat();
-    fastest(|| Ok(lines.iter().try_for_each(|line| fight.command(line))?))
+    for _ in 0..50 {
+        let start = Instant::now();
+        turns(&mut fight, 16, 8)?;
+        let middle = Instant::now();
+        (0..64).try_for_each(|_| fight.command("undo"))?;
+        let times = [middle - start, middle.elapsed()];
+        best = [0, 1].map(|at| best[at].min(times[at].as_secs_f64()));
+    }
+    Ok(best)
 }
 
 fn main() -> Fallible<()> {
@@ -62,10 +69,13 @@ fn main() -> Fallible<()> {
         "{:6.2}  time of a round with 1,000 combatants, over one with 100",
         round(1_000)? / round(100)?
     );
-    println!(
-        "{:6.2}  time of undo after 10,000 commands, over undo after 100",
-        undo(10_000)? / undo(100)?
-    );
+    let (early, late) = (command_and_undo(100)?, command_and_undo(10_000)?);
+    for (at, what) in ["a command", "an undo"].into_iter().enumerate() {
+        println!(
+            "{:6.2}  time of {what} after 10,000 commands, over one after 100",
+            late[at] / early[at]
+        );
+    }
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let peak = status.lines().find_map(|line| {
         line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse::<f64>().ok()

@@ -2,8 +2,9 @@
 
 import * as deeds from "./deeds.js";
 import { button, byId, element, fill, spoken } from "./dom.js";
-import { askFor, field, quoted } from "./form.js";
-import { effectText, nextSlot } from "./parts.js";
+import { addEffect, editableChips } from "./effects.js";
+import { askFor, field } from "./form.js";
+import { fitting } from "./values.js";
 
 /** A larger budget is a number, and not a row of tokens. */
 const MOST_TOKENS = 5;
@@ -12,15 +13,16 @@ const MOST_SHOWN = 14;
 
 /**
  * @param {Desk} desk
- * @param {Combatant} creature
- * @param {Token} token
+ * @param {Creature} creature
+ * @param {BudgetView} token
  */
 function budget(desk, creature, token) {
   const { name, left, spent } = token;
   const label = `${spoken(name)} of ${creature.name}`;
-  const idle = creature.allowed?.includes(`budget ${name}`) ? "" : " idle";
+  const idle = creature.allowed?.budgets.includes(name) ? "" : " idle";
   /** @param {number} amount */
-  const giveBack = (amount) => desk.send(`set ${quoted(creature.name)} ${name}=${left + amount}`);
+  const giveBack = (amount) =>
+    desk.command({ verb: "set", who: [creature.id], values: [[name, { written: String(left + amount) }]] });
   if (left + spent > MOST_TOKENS) {
     const fields = [field("amount", { kind: "number", required: true }), field("give it back", { kind: "flag" })];
     /** @param {string[]} values */
@@ -34,7 +36,7 @@ function budget(desk, creature, token) {
   }
   return Array.from({ length: left + spent }, (_, at) =>
     at < left
-      ? button(spoken(name), () => deeds.spend(desk, creature, token, ""), {
+      ? button(spoken(name), () => deeds.spend(desk, creature, token, "1"), {
           class: `token${idle}`,
           "aria-label": `Spend ${label}`,
           "data-key": label + at,
@@ -55,7 +57,7 @@ function budget(desk, creature, token) {
 function likeliestFirst({ log }, all) {
   /** @param {Deed} deed */
   const rank = (deed) => {
-    if (log.some(({ command }) => `${command} `.includes(`do ${deed.name} `))) return -2;
+    if (log.some(({ action }) => action === deed.name)) return -2;
     if (deed.kind !== "action") return deed.kind === "command" ? -1 : all.length;
     return all.filter((it) => it.kind === "action" && it.costs === deed.costs).indexOf(deed);
   };
@@ -67,16 +69,16 @@ function likeliestFirst({ log }, all) {
 /**
  * Its tokens, the actions that it can take now, and the rest in a fold.
  * @param {Desk} desk
- * @param {Combatant} creature
+ * @param {Creature} creature
  * @param {boolean} isActing
  */
 function means(desk, creature, isActing) {
   const own = desk.fight.controls.actions.filter((deed) => !(deed.kind === "command" && deed.each_target));
   /** @param {Deed} deed */
-  const isAllowed = (deed) => creature.allowed?.includes(`${deed.kind} ${deed.name}`);
+  const isAllowed = (deed) => creature.allowed?.actions.includes(deed.name);
   /** @param {Field} wanted */
-  const isOutOfReach = ({ kind, required, choices }) =>
-    kind === "effect" && required && !creature.effects.some((it) => choices.every((name) => name === it.name));
+  const isOutOfReach = (wanted) =>
+    wanted.kind === "effect" && wanted.required && fitting(wanted, creature).length === 0;
   const shown = likeliestFirst(
     desk.fight,
     own.filter((deed) => isAllowed(deed) && !deed.fields.some(isOutOfReach)),
@@ -113,22 +115,13 @@ function means(desk, creature, isActing) {
 
 /**
  * @param {Desk} desk
- * @param {Combatant} creature
+ * @param {Creature} creature
  */
-function conditions({ send }, creature) {
-  const chips = creature.effects.map((effect) => {
-    const clear = () => send(`clear ${quoted(creature.name)} ${quoted(effect.handle)}`);
-    return element(
-      "span",
-      { class: "chip" },
-      effectText(effect),
-      button("×", clear, { "aria-label": `Clear ${effect.text}` }),
-    );
-  });
-  const notes = Object.entries(creature.notes ?? {}).map(([name, text]) =>
+function conditions(desk, creature) {
+  const notes = Object.entries(creature.notes).map(([name, text]) =>
     element("p", { class: "note" }, element("small", {}, `${name} `), text),
   );
-  return [element("div", { class: "buttons" }, chips), notes];
+  return [element("div", { class: "buttons" }, editableChips(desk, creature)), notes];
 }
 
 /** @param {Desk} desk */
@@ -137,9 +130,9 @@ function actorCard(desk) {
   if (!fight.started) return element("p", { class: "quiet" }, "Add the combatants, and then press Start.");
   if (fight.acting === null) return null;
   const actor = fight.actor === null ? null : fight.combatants[fight.actor];
-  const aimed = selected.filter((name) => name !== actor?.name);
-  const next = nextSlot(fight);
-  const aside = aimed.length > 0 ? `aiming at ${aimed.join(", ")}` : next && `then ${next.name}`;
+  const aimed = fight.combatants.filter((it) => it !== actor && selected.includes(it.id));
+  const next = fight.slots[fight.next ?? -1];
+  const aside = aimed.length > 0 ? `aiming at ${deeds.listed(aimed)}` : next && `then ${next.name}`;
   const heading = element(
     "div",
     { class: "heading" },
@@ -149,13 +142,13 @@ function actorCard(desk) {
   // The rest of a group is known to be waiting, even when a secret place hides who is next.
   const known = fight.slots.find((slot) => slot.state === "waiting");
   const isGroups = fight.combatants[known?.combatant ?? -1]?.group === actor?.group && known?.name !== actor?.name;
-  const rest = actor && isGroups && button("End the whole group’s turns", () => desk.send("next group"));
+  const rest = actor && isGroups && button("End the whole group’s turns", () => desk.command({ verb: "next_group" }));
   return element("article", { class: "card acting" }, heading, actor && means(desk, actor, true), rest);
 }
 
 /** @param {Desk} desk */
 function targetCard(desk) {
-  const { fight, send } = desk;
+  const { fight, command } = desk;
   const aimed = deeds.targets(desk);
   if (aimed.length === 0) return null;
   const only = aimed.length === 1 ? aimed[0] : null;
@@ -177,7 +170,7 @@ function targetCard(desk) {
       commands.map((deed) =>
         button(spoken(deed.name), () => deeds.command(desk, deed), { title: deed.about, class: "deed" }),
       ),
-      button("effect", () => deeds.addEffect(desk), { class: "deed" }),
+      button("effect", () => addEffect(desk), { class: "deed" }),
     ),
     only && conditions(desk, only),
     other && means(desk, other, false),
@@ -187,7 +180,7 @@ function targetCard(desk) {
       other &&
         fight.started &&
         (other.suspended || fight.controls.can_name_next) &&
-        button("Goes next", () => send(`next ${quoted(other.name)}`), { class: other.suspended && "main" }),
+        button("Goes next", () => command({ verb: "next", named: other.id }), { class: other.suspended && "main" }),
       button("↑", () => deeds.shift(desk, -1), { "aria-label": "Move up", "data-repeats": true }),
       button("↓", () => deeds.shift(desk, 1), { "aria-label": "Move down", "data-repeats": true }),
       button("Count", () => deeds.placeAt(desk)),

@@ -4,41 +4,40 @@ import { drawCards } from "./card.js";
 import { button, byId, download, element, fill } from "./dom.js";
 import { dialog } from "./form.js";
 import { showKeys } from "./keys.js";
+import { ask } from "./link.js";
 import { drawOrder } from "./order.js";
 import { logLines, standing } from "./parts.js";
 import { drawQuestion, goOn } from "./question.js";
-import { time } from "./timer.js";
+import { countDown } from "./timer.js";
 
 let shownTurn = 0;
 
-/** @typedef {<T>(name: string, body?: object) => Promise<Answer<T>>} Request */
-
 /**
  * @param {Desk} desk
- * @param {string} players
- * @param {Request} request
+ * @param {TableState} state
+ * @param {(problems: Problem[]) => void} notify
  */
-function menu({ fight, send }, players, request) {
-  /** @type {(what: string, name: string) => () => Promise<void>} */
-  const save = (what, name) => async () => {
-    const { value } = await request("export", { text: what });
-    if (typeof value === "string") download(name, value);
+function menu(desk, { players, save }, notify) {
+  const { fight, command, press } = desk;
+  /** @type {(what: Export, name: string) => () => Promise<void>} */
+  const exporter = (what, name) => async () => {
+    const { found, problems } = await ask({ ask: "export", what });
+    if (found?.text === undefined) notify(problems);
+    else download(name, found.text);
   };
-  const leave = () => request("close");
+  const leave = () => press("quit");
   const unsaved = element("p", {}, "This fight is not being saved, so it will be lost.");
   const items = element(
     "div",
     { click: () => fold.removeAttribute("open") },
     element("a", { href: players, target: "_blank" }, "Players’ screen"),
     element("a", { href: "workshop.html", target: "_blank" }, "Workshop"),
-    button("Keys", showKeys),
-    button("Download the log", save("log", "fight.md")),
-    button("Download the survivors", save("survivors", "survivors.csv")),
-    !fight.over && button("End the fight", () => send("end")),
-    button("Leave this fight", () =>
-      fight.save || fight.over ? leave() : dialog("Leave this fight?", unsaved, leave),
-    ),
-    element("small", {}, fight.save ? `Saved in ${fight.save}` : "Not saved"),
+    button("Keys", () => showKeys(desk)),
+    button("Download the log", exporter("log", "fight.md")),
+    button("Download the survivors", exporter("survivors", "survivors.csv")),
+    !fight.over && button("End the fight", () => command({ verb: "end" })),
+    button("Leave this fight", () => (save || fight.over ? leave() : dialog("Leave this fight?", unsaved, leave))),
+    element("small", {}, save ? `Saved in ${save}` : "Not saved"),
   );
   /** @type {HTMLElement} */
   const fold = element(
@@ -53,16 +52,16 @@ function menu({ fight, send }, players, request) {
 /** @param {Fight} fight */
 function nextLabel({ started, question }) {
   if (!question) return started ? "Next turn" : "Start";
-  return question.rolls || question.field ? "Go on" : `Go on: ${question.default}`;
+  return question.form.kind === "choice" ? `Go on: ${question.form.default}` : "Go on";
 }
 
 /**
  * @param {Desk} desk
- * @param {string} players
- * @param {Request} request
+ * @param {TableState} state
+ * @param {(problems: Problem[]) => void} notify
  */
-export function drawFight(desk, players, request) {
-  const { fight, send } = desk;
+export function drawFight(desk, state, notify) {
+  const { fight, press } = desk;
   const log = byId("log");
   const isAtEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
   const count =
@@ -77,9 +76,9 @@ export function drawFight(desk, players, request) {
   );
   fill(
     byId("controls"),
-    menu(desk, players, request),
-    button("Undo", () => send("undo"), { "data-repeats": true }),
-    button("Redo", () => send("redo"), { "data-repeats": true, disabled: !fight.can_redo }),
+    menu(desk, state, notify),
+    button("Undo", () => press("undo"), { "data-repeats": true }),
+    button("Redo", () => press("redo"), { "data-repeats": true, disabled: !fight.can_redo }),
     button(nextLabel(fight), () => goOn(desk), {
       class: "main",
       id: "next",
@@ -103,5 +102,5 @@ export function drawFight(desk, players, request) {
     else now.scrollIntoView({ block: "nearest" });
   }
   shownTurn = fight.turn;
-  time(fight.acting === null ? null : fight.seconds, String(fight.turn));
+  countDown(fight.countdown);
 }

@@ -5,20 +5,12 @@ import { button, byId, element, fill, spoken } from "./dom.js";
 /** @typedef {{node: HTMLElement, read: () => string}} Control */
 
 /**
- * A name or a text as one word of a command.
- * @param {string} text
- */
-export function quoted(text) {
-  return `"${text.replace(/["“”\\]/g, "\\$&")}"`;
-}
-
-/**
  * @param {string} name
  * @param {Partial<Field>} more
  * @returns {Field}
  */
 export function field(name, more = {}) {
-  return { name, about: "", kind: "text", choices: [], required: false, ...more };
+  return { name, about: "", kind: "text", choices: [], required: false, value: "", usual: false, ...more };
 }
 
 /**
@@ -26,7 +18,7 @@ export function field(name, more = {}) {
  * @param {string} label
  * @returns {Control}
  */
-export function control({ kind, choices, required, value = "" }, label) {
+export function control({ kind, choices, required, value }, label) {
   const attributes = { "aria-label": label, required };
   if (kind === "flag") {
     const node = element("input", { "aria-label": label, type: "checkbox", checked: value === "yes" });
@@ -64,20 +56,6 @@ export function labelled(wanted) {
     node: element(tag, { class: "field" }, element("span", {}, spoken(wanted.name)), node, about || null),
     read,
   };
-}
-
-/**
- * The words that give some values to a command.
- * @param {Field[]} fields
- * @param {string[]} values
- */
-export function typed(fields, values) {
-  const words = fields.map(({ kind, name }, at) => {
-    if (values[at] === "") return "";
-    if (kind === "flag") return name;
-    return ["text", "creature", "effect"].includes(kind) ? quoted(values[at]) : values[at];
-  });
-  return words.filter(Boolean).join(" ");
 }
 
 /**

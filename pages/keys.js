@@ -1,7 +1,8 @@
 // Shortcuts. Where Improved Initiative has a key for something, it is the same here.
 
 import * as deeds from "./deeds.js";
-import { byId, element } from "./dom.js";
+import { byId, element, spoken } from "./dom.js";
+import { addEffect } from "./effects.js";
 import { dialog } from "./form.js";
 import { why } from "./order.js";
 import { rows } from "./parts.js";
@@ -13,15 +14,17 @@ import { goOn } from "./question.js";
 const aimed = (press) => (desk) => deeds.targets(desk).length > 0 && press(desk);
 
 /**
- * It does nothing under rules that have no such command.
- * @param {string} name
+ * A key's command, and what it is called, are whichever the rules give this role.
+ * @param {Shortcut} role
+ * @returns {[(fight: Fight) => string | undefined, Press]}
  */
-function command(name) {
-  return aimed((desk) =>
-    desk.fight.controls.actions
-      .filter((it) => it.name === name && it.each_target)
-      .forEach((it) => deeds.command(desk, it)),
-  );
+function command(role) {
+  /** @param {Fight} fight */
+  const served = ({ controls }) => controls.actions.filter((it) => it.shortcut === role);
+  return [
+    (fight) => served(fight).map((it) => it.about || spoken(it.name))[0],
+    aimed((desk) => served(desk.fight).forEach((it) => deeds.command(desk, it))),
+  ];
 }
 
 /**
@@ -29,9 +32,9 @@ function command(name) {
  * @returns {Press}
  */
 const tick = (step) => (desk) => {
-  const names = rows(desk.fight).flatMap((row) => (row.isOwn ? row.name : []));
-  const at = names.indexOf(deeds.targets(desk)[0]?.name);
-  if (names.length > 0) desk.select([names[(at + step + names.length) % names.length]]);
+  const all = rows(desk.fight).flatMap((row) => (row.isOwn && row.creature ? row.creature.id : []));
+  const at = all.indexOf(deeds.targets(desk)[0]?.id);
+  if (all.length > 0) desk.select([all[(at + step + all.length) % all.length]]);
 };
 
 /** @type {Press} */
@@ -40,18 +43,18 @@ function askWhy(desk) {
   return row && why(desk, row);
 }
 
-/** @type {[string, string, Press][]} */
+/** @type {[string, string | ((fight: Fight) => string | undefined), Press][]} */
 const KEYS = [
   ["n", "Next turn, or take the usual answer", goOn],
-  ["alt+n", "Undo", (desk) => desk.send("undo")],
-  ["ctrl+z", "Undo", (desk) => desk.send("undo")],
-  ["ctrl+y", "Redo", (desk) => desk.send("redo")],
+  ["alt+n", "Undo", (desk) => desk.press("undo")],
+  ["ctrl+z", "Undo", (desk) => desk.press("undo")],
+  ["ctrl+y", "Redo", (desk) => desk.press("redo")],
   ["j", "Select the one below", tick(1)],
   ["k", "Select the one above", tick(-1)],
-  ["t", "Damage", command("damage")],
-  ["l", "Heal", command("heal")],
-  ["alt+t", "Temporary hit points", command("temp")],
-  ["g", "Add an effect", aimed(deeds.addEffect)],
+  ["t", ...command("harm")],
+  ["l", ...command("healing")],
+  ["alt+t", ...command("buffering")],
+  ["g", "Add an effect", aimed(addEffect)],
   ["h", "Hide or reveal", aimed(deeds.toggleHidden)],
   ["y", "Note", aimed(deeds.note)],
   ["e", "Edit", aimed(deeds.edit)],
@@ -65,8 +68,12 @@ const KEYS = [
   ["?", "These keys", showKeys],
 ];
 
-export function showKeys() {
-  const each = KEYS.map(([key, does]) => [element("dt", {}, element("kbd", {}, key)), element("dd", {}, does)]);
+/** @param {Desk} desk */
+export function showKeys({ fight }) {
+  const each = KEYS.map(([key, does]) => {
+    const text = typeof does === "string" ? does : does(fight);
+    return text && [element("dt", {}, element("kbd", {}, key)), element("dd", {}, text)];
+  });
   dialog("Keys", element("dl", { class: "keys" }, each), null);
 }
 

@@ -1,45 +1,50 @@
 // All that the pages know of the server. Paths are relative, so the DM's carry the secret.
 
 /**
- * @template T
- * @param {string} name
- * @param {unknown} body
- * @param {"ask" | "upload"} route
- * @returns {Promise<Answer<T>>}
+ * @param {Asking} request
+ * @returns {Promise<Answered>}
  */
-export async function ask(name, body = {}, route = "ask") {
+export async function ask(request) {
+  const route = "file" in request || "files" in request ? "upload" : "ask";
   try {
     const headers = { "content-type": "application/json" };
-    const response = await fetch(`${route}/${name}`, { method: "POST", headers, body: JSON.stringify(body) });
+    const response = await fetch(route, { method: "POST", headers, body: JSON.stringify(request) });
     if (response.ok) return await response.json();
-    return failure(response.status === 413 ? "That is too big to send" : await response.text());
+    return failure("request", response.status === 413 ? "That is too big to send" : await response.text(), null);
   } catch {
-    return failure("turnwise cannot be reached, so nothing was done");
+    return failure("link", "turnwise did not answer", "Once it is back, this page shows how things stand.");
   }
 }
 
 /**
+ * @param {string} code
  * @param {string} message
- * @returns {Answer<never>}
+ * @param {string | null} help
+ * @returns {Answered}
  */
-function failure(message) {
-  return { errors: [{ severity: "error", code: "link", message, help: null, file: null, line: null }] };
+function failure(code, message, help) {
+  const place = { file: null, line: null, extent: null };
+  return {
+    found: null,
+    state: null,
+    problems: [{ severity: "error", code, message, help, overrulable: false, ...place }],
+  };
 }
 
 /**
- * Hears the latest news at once, and then each change. It connects again whenever it has to.
+ * Hears the latest news at once, and then each change, with the time. It connects again whenever it has to.
  * @template T
- * @param {(news: T) => void} hear
+ * @param {(news: T, time: number) => void} hear
  * @param {(isConnected: boolean) => void} connected
  */
 export function follow(hear, connected) {
-  const source = new EventSource("events");
-  source.onmessage = (event) => {
+  const socket = new WebSocket(new URL("news", location.href.replace(/^http/, "ws")));
+  socket.onmessage = (event) => {
+    const [time, news] = JSON.parse(event.data);
     connected(true);
-    hear(JSON.parse(event.data));
+    hear(news, time);
   };
-  source.onerror = () => {
-    source.close();
+  socket.onclose = () => {
     connected(false);
     setTimeout(() => follow(hear, connected), 1000);
   };
@@ -48,7 +53,7 @@ export function follow(hear, connected) {
 /**
  * A file as a request carries it.
  * @param {File} file
- * @returns {Promise<{name: string, base64: string}>}
+ * @returns {Promise<Upload>}
  */
 export function packed(file) {
   return new Promise((resolve) => {

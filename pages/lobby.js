@@ -10,11 +10,11 @@ const REMEMBERED = "turnwise rules";
 
 /**
  * @param {TableState} state
- * @param {import("./fight.js").Request} request
+ * @param {(act: Act) => unknown} act
  * @param {(problems: Problem[]) => void} notify
  */
-export async function openLobby(state, request, notify) {
-  /** @type {{ids: string[], settings: [string, string][], files: [string, string][]}} */
+export async function openLobby(state, act, notify) {
+  /** @type {Choice} */
   const choice = { ids: JSON.parse(localStorage.getItem(REMEMBERED) ?? "[]"), settings: [], files: [] };
   const roster = new Roster(notify);
   const dice = labelled(
@@ -32,9 +32,10 @@ export async function openLobby(state, request, notify) {
     const serial = ++latest;
     if (ids[0] !== choice.ids[0]) choice.settings = [];
     choice.ids = ids;
-    const { value, errors } = /** @type {Answer<Described>} */ (await ask("rules", choice));
+    const { found, problems } = await ask({ ask: "rules", choice });
+    const value = found?.rules;
     if (serial !== latest) return;
-    if (!value) return notify(errors ?? []);
+    if (!value) return notify(problems);
     const known = ids.filter((id) => value.catalog.some((it) => it.id === id));
     if (known.length === 0 || known.length < ids.length)
       return choose(known[0] === ids[0] && ids[0] ? known : [value.catalog[0].id]);
@@ -46,17 +47,17 @@ export async function openLobby(state, request, notify) {
   /** @param {File[]} files */
   async function addRules(files) {
     for (const file of files) {
-      const { value: text = "" } = /** @type {Answer<string>} */ (await ask("text", await packed(file), "upload"));
+      const text = (await ask({ ask: "text", file: await packed(file) })).found?.text ?? "";
       const id = file.name.replace(/\.[^.]*$/, "").replaceAll("+", "-");
       choice.files = [...choice.files.filter(([name]) => name !== `${id}.init`), [`${id}.init`, text]];
-      const { value } = /** @type {Answer<Described>} */ (await ask("rules", { ...choice, ids: [id] }));
+      const value = (await ask({ ask: "rules", choice: { ...choice, ids: [id] } })).found?.rules;
       const added = value?.catalog.find((it) => it.id === id);
       if (!added) notify(value?.errors ?? []);
       else await choose(added.kind === "ruleset" ? [id] : [...choice.ids.filter((it) => it !== id), id]);
     }
   }
 
-  /** @param {Listed} rule */
+  /** @param {Candidate} rule */
   function houseRule({ id, title, about, misfit }) {
     const isChosen = choice.ids.includes(id);
     const change = () => choose(isChosen ? choice.ids.filter((it) => it !== id) : [...choice.ids, id]);
@@ -124,22 +125,20 @@ export async function openLobby(state, request, notify) {
     roster.addBestiaries(named(/\.json$/i));
     roster.addFiles(files.filter((file) => !/\.(init|json)$/i.test(file.name)));
   };
-  const start = () => request("start", { rules: choice, rows: roster.cells(), real_dice: dice.read() });
+  const start = () =>
+    act({ start: { rules: choice, rows: roster.cells(), real_dice: /** @type {RealDice} */ (dice.read()) } });
   fill(byId("begin"), dice.node, button("Start the fight", start, { class: "main" }));
-  await Promise.all([
-    choose(choice.ids),
-    roster.addBestiaries([]),
-    drawSaves((file) => request("resume", { text: file, real_dice: dice.read() })),
-  ]);
+  await Promise.all([choose(choice.ids), roster.addBestiaries([]), drawSaves((file) => act({ resume: { file } }))]);
 }
 
 /** @param {(file: string) => unknown} resume */
 async function drawSaves(resume) {
-  const { value: saves = [] } =
-    /** @type {Answer<{file: string, rules: string, round: number, acting: string | null}[]>} */ (await ask("saves"));
-  const each = saves.map(({ file, rules, round, acting }) => {
+  const saves = (await ask({ ask: "saves" })).found?.saves ?? [];
+  const each = saves.map(({ file, rules, round, acting, time, readable }) => {
     const name = file.replace(/^.*[\\/]|\.fight$/g, "");
-    const about = `${rules}, round ${round}${acting ? `, ${acting} to act` : ""}`;
+    const when = time && new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+    const facts = [rules, `round ${round}`, acting && `${acting} to act`, when];
+    const about = readable ? facts.filter(Boolean).join(", ") : "open in another turnwise";
     return button([element("b", {}, name), element("small", {}, about)], () => resume(file), {
       class: "save",
       "aria-label": `Resume ${name}: ${about}`,

@@ -1,55 +1,53 @@
 // The DM's list of slots: tick, drag, or ask why.
 
-import { add } from "./deeds.js";
+import { add, ids, placeBy } from "./deeds.js";
 import { button, byId, element, fill } from "./dom.js";
-import { quoted, showText } from "./form.js";
-import { badge, effectText, gauge, rowClass, rows } from "./parts.js";
+import { chip } from "./effects.js";
+import { showText } from "./form.js";
+import { badge, gauge, rowClass, rows } from "./parts.js";
 
-/** @typedef {ReturnType<typeof rows<Combatant>>[number]} Row */
-
-/** The row that is being dragged. */
-let dragged = { name: "", at: 0 };
+/** @type {{creature: Creature, at: number} | null} */
+let dragged = null;
 
 /**
  * @param {Desk} desk
- * @param {Row} row
+ * @param {OrderRow<Creature>} row
  */
-export function why({ fight, send }, { name, creature }) {
-  const owner = creature?.name ?? fight.combatants.find((it) => it.side === name)?.side;
-  return owner
-    ? send(`why ${quoted(owner)}`)
+export function why({ fight, press }, { name, creature }) {
+  const holders = creature ? [creature] : fight.combatants.filter((it) => it.side === name);
+  return holders.length > 0
+    ? press({ tell: { why: ids(holders) } }, `why ${name}`)
     : showText(`why ${name}`, "Nobody holds this slot. The rules put it here.");
 }
 
 /**
  * @param {Desk} desk
- * @param {Row} row
+ * @param {OrderRow<Creature>} row
  * @param {number} at
  */
 function draw(desk, row, at) {
-  const { selected, select, send, fight } = desk;
+  const { selected, select, fight } = desk;
   const { creature, slot } = row;
-  const name = creature?.name ?? "";
-  const isTicked = selected.includes(name);
-  const toggle = () => select(isTicked ? selected.filter((it) => it !== name) : [...selected, name]);
+  const id = creature?.id ?? "";
+  const isTicked = selected.includes(id);
+  const toggle = () => select(isTicked ? selected.filter((it) => it !== id) : [...selected, id]);
   /** @param {MouseEvent} event */
   const click = (event) => {
     if (!creature || (event.target instanceof Element && event.target.closest("button, input"))) return;
     if (event.ctrlKey || event.metaKey || event.shiftKey) toggle();
-    else select(isTicked && selected.length === 1 ? [] : [name]);
+    else select(isTicked && selected.length === 1 ? [] : [id]);
   };
   const drag = {
     draggable: slot && row.isOwn && "true",
-    dragstart: () => (dragged = { name, at }),
-    dragend: () => (dragged.name = ""),
-    dragover: (/** @type {DragEvent} */ event) => dragged.name && slot && creature && event.preventDefault(),
+    dragstart: () => (dragged = creature && { creature, at }),
+    dragend: () => (dragged = null),
+    dragover: (/** @type {DragEvent} */ event) => dragged && slot && creature && event.preventDefault(),
     drop: () =>
-      dragged.name !== name &&
-      send(`place ${quoted(dragged.name)} ${dragged.at > at ? "before" : "after"} ${quoted(name)}`),
+      dragged && creature && dragged.creature.id !== id && placeBy(desk, dragged.creature, creature, dragged.at > at),
   };
   const isJoined = Boolean(slot?.together) && slot?.together === fight.slots[at - 1]?.together;
   const own = row.isOwn ? creature : null;
-  const chips = own?.effects.map((effect) => element("span", { class: "chip" }, effectText(effect)));
+  const chips = own?.effects.map((effect) => chip(effect));
   const count = isJoined ? "&" : (slot?.card ?? slot?.count ?? (slot ? "·" : "?"));
   return element(
     "li",
@@ -60,7 +58,7 @@ function draw(desk, row, at) {
       ...drag,
     },
     own
-      ? element("input", { type: "checkbox", "aria-label": `Select ${name}`, checked: isTicked, change: toggle })
+      ? element("input", { type: "checkbox", "aria-label": `Select ${own.name}`, checked: isTicked, change: toggle })
       : element("span"),
     button(count, () => why(desk, row), {
       class: "count",
@@ -73,6 +71,7 @@ function draw(desk, row, at) {
       element("span", { class: "name" }, row.name),
       badge(row),
       own?.hidden && element("span", { class: "badge veiled" }, "hidden"),
+      own?.alias && element("span", { class: "badge veiled" }, `seen as ${own.alias}`),
       chips,
     ),
     element("span", { class: "health" }, own?.gauges.map(gauge)),

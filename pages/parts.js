@@ -3,43 +3,31 @@
 import { element, prose, spoken } from "./dom.js";
 
 /**
- * None while someone's secret place could come first.
- * @param {Board} board
- */
-export function nextSlot({ slots, combatants, over, has_secret_places }) {
-  const placed = new Set(slots.map((slot) => slot.combatant));
-  const isUnsure = has_secret_places && combatants.some((it, at) => !it.out && !placed.has(at));
-  return over || isUnsure ? undefined : slots.find((slot) => slot.state === "waiting");
-}
-
-/**
  * The order, then those with no known place in it, then those who are out.
- * @template {Seen} Creature
- * @param {Board<Creature>} board
- * @returns {{slot: Slot | null, name: string, creature: Creature | null, isOwn: boolean, isNext: boolean}[]}
+ * @template {Seen | Creature} Member
+ * @param {Lineup<Member>} lineup
+ * @returns {OrderRow<Member>[]}
  */
-export function rows(board) {
-  const { slots, combatants } = board;
-  const next = nextSlot(board);
+export function rows({ slots, combatants, next }) {
   const listed = new Set();
-  const placed = slots.map((slot) => {
+  const placed = slots.map((slot, at) => {
     const creature = slot.combatant === null ? null : combatants[slot.combatant];
     const isOwn = creature?.name === slot.name && !listed.has(creature);
     if (isOwn) listed.add(creature);
-    return { slot, name: slot.name, creature, isOwn, isNext: slot === next };
+    return { slot, name: slot.name, creature, isOwn, isNext: at === next };
   });
   const rest = combatants.filter((it) => !listed.has(it)).sort((a, b) => Number(a.out) - Number(b.out));
   return [...placed, ...rest.map((it) => ({ slot: null, name: it.name, creature: it, isOwn: true, isNext: false }))];
 }
 
-/** @param {{slot: Slot | null, creature: Seen | null, isNext: boolean}} row */
+/** @param {OrderRow<Seen | Creature>} row */
 export function rowClass({ slot, creature }) {
   const side = creature && (creature.party ? "party" : "foe");
   const state = slot?.state ?? "unplaced";
   return ["row", state, side, creature?.out && "out", slot?.card && "dealt"].filter(Boolean).join(" ");
 }
 
-/** @param {{slot: Slot | null, creature: Seen | null, isNext: boolean}} row */
+/** @param {OrderRow<Seen | Creature>} row */
 export function badge({ slot, creature, isNext }) {
   const word = slot?.state === "now" ? "now" : (isNext && "next") || (creature?.suspended && "holding");
   return word && element("span", { class: `badge ${word}` }, word);
@@ -58,12 +46,12 @@ export function gauge({ name, now, most, extra }) {
   return element("span", { class: "gauge" }, element("span", {}, figures), element("span", { class: "bar" }, bar));
 }
 
-/** @param {Effect} effect */
+/** @param {Chip} effect */
 export function effectText({ text, ends }) {
   return [text, ends && element("small", {}, ` ${ends}`)];
 }
 
-/** @param {Board} board */
+/** @param {Board | Fight} fight */
 export function standing({ round, counters }) {
   const shown = Object.entries(counters).map(([name, value]) =>
     element("span", { class: "counter" }, `${spoken(name)} `, element("b", {}, String(value))),

@@ -3,9 +3,9 @@
 import { byId, element, fill, spoken } from "./dom.js";
 import { follow } from "./link.js";
 import { badge, effectText, gauge, rowClass, rows, standing } from "./parts.js";
-import { time } from "./timer.js";
+import { countDown, setClock } from "./timer.js";
 
-/** @param {ReturnType<typeof rows<Seen>>[number]} row */
+/** @param {OrderRow<Seen>} row */
 function draw(row) {
   const creature = row.isOwn ? row.creature : null;
   const left = row.slot?.state === "now" ? (row.creature?.tokens ?? []).filter((token) => token.left > 0) : [];
@@ -16,23 +16,30 @@ function draw(row) {
   return element(
     "li",
     { class: rowClass(row), "aria-current": row.slot?.state === "now" && "step" },
-    element("span", { class: "count" }, row.slot?.together ? "&" : (row.slot?.card ?? row.slot?.count)),
+    row.slot && element("span", { class: "count" }, row.slot.together ? "&" : (row.slot.card ?? row.slot.count)),
     element("span", { class: "who" }, element("span", { class: "name" }, row.name), badge(row), chips),
     element("span", { class: "health" }, creature?.health, creature?.gauges.map(gauge)),
   );
 }
 
-/** @param {Board | null} board */
-function show(board) {
+/**
+ * @param {Board | null} board
+ * @param {number} time
+ */
+function show(board, time) {
   const now = board?.slots.findIndex((slot) => slot.state === "now") ?? -1;
   const all = board ? rows(board) : [];
   const idle = board ? "Stand by" : "Waiting for the DM";
   fill(byId("standing"), board && standing(board), typeof board?.count === "number" && `Count ${board.count}`);
   fill(byId("acting"), board?.over ? "The fight is over" : (board?.slots[now]?.name ?? idle));
-  fill(byId("order"), all.map(draw));
+  fill(byId("order"), all.filter((row) => row.slot).map(draw));
+  fill(byId("unplaced"), all.filter((row) => !row.slot).map(draw));
+  byId("others").hidden = all.every((row) => row.slot);
+  byId("unordered").hidden = all.every((row) => row.slot || row.creature?.out);
   // The rows shrink a little, so that most fights fit on a television.
-  byId("order").style.setProperty("--rows", String(Math.min(Math.max(all.length, 7), 14)));
-  time(now < 0 ? null : (board?.seconds ?? null), `${board?.round} ${now} ${board?.slots[now]?.name}`);
+  document.body.style.setProperty("--rows", String(Math.min(Math.max(all.length, 7), 14)));
+  setClock(time);
+  countDown(board?.countdown ?? null);
   document.querySelector(".row.now")?.scrollIntoView({ block: "nearest" });
 }
 

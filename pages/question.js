@@ -1,7 +1,7 @@
 // The open question: choices to press, rolls to type, or plans to declare.
 
 import { button, byId, element, fill, spoken } from "./dom.js";
-import { control, field, quoted } from "./form.js";
+import { control, field } from "./form.js";
 
 /** What was last drawn. The same question is left alone, so that nothing half typed is lost. */
 let drawn = "";
@@ -26,25 +26,31 @@ function form(content, label, take) {
   );
 }
 
+/** @type {Does} */
+const GO_ON = { verb: "next", named: null };
+
 /**
- * @param {Desk["send"]} send
- * @param {[string, string][]} rolls
+ * @param {Desk["command"]} command
+ * @param {Roller[]} rollers
  */
-function rollsForm(send, rolls) {
-  const inputs = rolls.map(([name, dice]) =>
-    element("input", { "aria-label": `${name}’s roll`, placeholder: dice, title: dice, autocomplete: "off" }),
+function rollsForm(command, rollers) {
+  const inputs = rollers.map(({ label, dice }) =>
+    element("input", { "aria-label": `${label}’s roll`, placeholder: dice, title: dice, autocomplete: "off" }),
   );
-  const fields = rolls.map(([name], at) => element("label", { class: "field" }, element("span", {}, name), inputs[at]));
-  const told = () => rolls.map(([name], at) => `${quoted(name)} ${inputs[at].value.trim() || "roll"}`).join(" ");
-  return form(fields, "Done, and roll the rest", () => send(`answer ${told()}`));
+  const fields = rollers.map((it, at) =>
+    element("label", { class: "field" }, element("span", {}, it.label), inputs[at]),
+  );
+  /** @type {() => [Identity, string][]} */
+  const rolls = () => rollers.map((it, at) => [it.who, inputs[at].value]);
+  return form(fields, "Done, and roll the rest", () => command({ verb: "call", rolls: rolls() }));
 }
 
 /**
- * @param {Desk["send"]} send
- * @param {Question} question
+ * @param {Desk["command"]} command
+ * @param {Extract<Answering, {kind: "plans"}>} asked
  */
-function plansForm(send, { plans = [], field: wanted = field("plan"), numbers = [] }) {
-  const rows = plans.map(([name, value]) => {
+function plansForm(command, { plans, field: wanted, numbers }) {
+  const rows = plans.map(([who, name, value]) => {
     const plan = control({ ...wanted, value }, `${name}’s ${spoken(wanted.name)}`);
     const number = control(field("number", { kind: "number" }), `${name}’s number`);
     const summary = element("summary", {}, spoken(value) || "nothing");
@@ -58,7 +64,7 @@ function plansForm(send, { plans = [], field: wanted = field("plan"), numbers = 
     const isSame = () => plan.read() === value.replaceAll(" ", "") && number.read() === "";
     return {
       node,
-      change: () => (isSame() || !plan.read() ? [] : `${quoted(name)} ${plan.read()} ${number.read()}`.trim()),
+      change: () => (isSame() || !plan.read() ? [] : { who: [who], words: plan.read(), number: number.read() || null }),
     };
   });
   return form(
@@ -66,24 +72,26 @@ function plansForm(send, { plans = [], field: wanted = field("plan"), numbers = 
     "Accept all",
     async () => {
       const changes = rows.flatMap((row) => row.change());
-      if (changes.length === 0 || (await send(`declare ${changes.join("; ")}`))) await send("answer accept");
+      if (changes.length === 0 || (await command({ verb: "declare", plans: changes }))) await command(GO_ON);
     },
   );
 }
 
 /**
- * @param {Desk["send"]} send
- * @param {Question} question
+ * @param {Desk["command"]} command
+ * @param {Answering} asked
  */
-function answers(send, question) {
-  if (question.rolls) return rollsForm(send, question.rolls);
-  if (question.plans) return plansForm(send, question);
-  if (question.field) {
-    const { node, read } = control({ ...question.field, value: question.default }, "Answer");
-    return form(node, "Answer", () => send(`answer ${read()}`));
+function answers(command, asked) {
+  if (asked.kind === "rolls") return rollsForm(command, asked.rollers);
+  if (asked.kind === "plans") return plansForm(command, asked);
+  if (asked.kind === "value") {
+    const { node, read } = control(asked.field, "Answer");
+    /** @type {() => Does} */
+    const given = () => ({ verb: "answer", answer: { value: { written: read() }, action: null } });
+    return form(node, "Answer", () => command(read() ? given() : GO_ON));
   }
-  const choices = question.choices.map((choice) =>
-    button(choice, () => send(`answer ${quoted(choice)}`), { class: choice === question.default && "main" }),
+  const choices = asked.choices.map(({ label, answer }) =>
+    button(label, () => command({ verb: "answer", answer }), { class: label === asked.default && "main" }),
   );
   return element("div", { class: "buttons" }, choices);
 }
@@ -92,23 +100,20 @@ function answers(send, question) {
  * Ends the turn, or answers the open question with whatever has been entered so far.
  * @param {Desk} desk
  */
-export function goOn({ send }) {
+export function goOn({ command }) {
   const entered = byId("question").querySelector("form");
-  return entered ? entered.requestSubmit() : send("next");
+  return entered ? entered.requestSubmit() : command(GO_ON);
 }
 
 /** @param {Desk} desk */
-export function drawQuestion({ fight, send }) {
+export function drawQuestion({ fight, command }) {
   const { question } = fight;
-  const now = JSON.stringify([question, question?.plans ? null : fight.log.at(-1)]);
+  const isPlans = question?.form.kind === "plans";
+  const now = JSON.stringify([question, isPlans ? null : fight.log.at(-1)]);
   if (now === drawn) return;
   drawn = now;
-  const isNamed = !question || question.chooser === "DM" || question.rolls || question.text.includes(question.chooser);
-  fill(
-    byId("question"),
-    question && [element("h2", {}, isNamed ? "" : `${question.chooser}: `, question.text), answers(send, question)],
-  );
+  fill(byId("question"), question && [element("h2", {}, question.text), answers(command, question.form)]);
   if (question) window.scrollTo(0, 0);
   const first = byId("question").querySelector("input:not([type=checkbox])");
-  if (first instanceof HTMLElement && !question?.plans && document.activeElement?.id !== "line") first.focus();
+  if (first instanceof HTMLElement && !isPlans && document.activeElement?.id !== "line") first.focus();
 }

@@ -23,7 +23,7 @@ export class Roster {
     this.columns = [];
     /** @type {string[]} */
     this.asked = [];
-    /** @type {{name: string, cells: Cells}[]} */
+    /** @type {Beast[]} */
     this.beasts = [];
   }
 
@@ -43,9 +43,10 @@ export class Roster {
     this.draw();
   }
 
-  /** @param {Answer<{cells: Cells}[]>} answer */
-  take({ value = [], errors = [] }) {
-    this.notify(errors);
+  /** @param {Answered} reply */
+  take({ found, problems }) {
+    const value = found?.rows ?? [];
+    this.notify(problems);
     /** @param {[string, string]} cell */
     const plain = ([heading, text]) =>
       /** @type {const} */ ([this.headings().find((it) => it === heading.toLowerCase()) ?? heading, text]);
@@ -59,16 +60,14 @@ export class Roster {
 
   /** @param {File[]} files */
   async addFiles(files) {
-    for (const file of files) this.take(await ask("encounter", await packed(file), "upload"));
+    for (const file of files) this.take(await ask({ ask: "encounter", file: await packed(file) }));
   }
 
   /** @param {File[]} files */
   async addBestiaries(files) {
-    const { value, errors } = /** @type {Answer<Roster["beasts"]>} */ (
-      await ask("bestiary", await Promise.all(files.map(packed)), "upload")
-    );
-    if (errors) this.notify(errors);
-    this.beasts = value ?? this.beasts;
+    const { found, problems } = await ask({ ask: "bestiary", files: await Promise.all(files.map(packed)) });
+    if (!found) this.notify(problems);
+    this.beasts = found?.beasts ?? this.beasts;
     this.draw();
   }
 
@@ -155,7 +154,7 @@ export class Roster {
         element("h2", {}, "Combatants"),
         filePicker("Open a sheet", ".csv,.tsv,.xlsx,.ods,.toml", (files) => this.addFiles(files)),
         filePicker("Open a bestiary", ".json,.csv,.tsv,.xlsx,.ods,.toml", (files) => this.addBestiaries(files)),
-        button("Example", async () => this.take(await ask("example"))),
+        button("Example", async () => this.take(await ask({ ask: "example" }))),
       ),
       element(
         "p",

@@ -2,7 +2,7 @@
 
 import { byId } from "./dom.js";
 
-/** @param {Desk["send"]} send */
+/** @param {(line: string) => Promise<boolean>} send */
 export function listenForLines(send) {
   const input = /** @type {HTMLInputElement} */ (byId("line"));
   /** @type {string[]} */

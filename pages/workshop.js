@@ -6,16 +6,12 @@ import { askFor, field } from "./form.js";
 import { ask, packed } from "./link.js";
 import { logLines, problemText } from "./parts.js";
 
-/** @typedef {{name: string, passed: boolean, message: string | null, line: number, transcript: string}} Outcome */
-/** @typedef {{title: string, trials: number | null, combatants: {name: string, first: number, turns: number}[]}} Odds */
-
 const DRAFT = "turnwise draft";
 const COMBATANTS = "turnwise draft combatants";
 const PAUSE = 250;
 const encounter = /** @type {HTMLTextAreaElement} */ (byId("encounter"));
-/** @type {Answer<Described>} */
-const described = await ask("rules", { ids: [] });
-const shipped = described.value?.catalog.filter((it) => it.built_in) ?? [];
+const described = await ask({ ask: "rules", choice: { ids: [], settings: [], files: [] } });
+const shipped = described.found?.rules?.catalog.filter((it) => it.built_in) ?? [];
 const games = shipped.filter((it) => it.kind === "ruleset").map((it) => it.id);
 /** What a whole ruleset is compared with. */
 let other = games.find((id) => localStorage.getItem("turnwise rules")?.includes(`"${id}"`)) ?? games[0] ?? "";
@@ -28,7 +24,7 @@ function problem(problem) {
   return element("p", { class: severity }, place, " ", problemText(problem));
 }
 
-/** @param {Outcome[]} outcomes */
+/** @param {Tested[]} outcomes */
 function tests(outcomes) {
   const failed = outcomes.filter((it) => !it.passed).length;
   const verdict =
@@ -46,7 +42,7 @@ function tests(outcomes) {
         element(
           "p",
           { class: "error" },
-          button(`Line ${line}`, () => goToLine(line), { class: "plain" }),
+          button(`Line ${line}`, () => goToLine(line ?? 1), { class: "plain" }),
           " ",
           prose(message),
         ),
@@ -114,27 +110,34 @@ function sample(lines) {
   return [element("div", { class: "heading" }, element("h2", {}, "A sample round"), again), logLines(lines)];
 }
 
+/**
+ * @param {Task} task
+ * @param {Partial<Draft>} instead
+ */
+function work(task, instead = {}) {
+  const draft = { source: source.value, encounter: encounter.value, other, seed, ...instead };
+  return ask({ ask: "workshop", task, draft });
+}
+
 async function review() {
   const serial = ++latest;
-  const body = { source: source.value, encounter: encounter.value, other, seed };
-  const checked = /** @type {Answer<{diagnostics: Problem[], loads: boolean, has_base: boolean}>} */ (
-    await ask("check", body)
-  );
+  const checking = await work("check");
   if (serial !== latest) return;
-  const problems = checked.value?.diagnostics ?? checked.errors ?? [];
+  const checked = checking.found?.checked;
+  const problems = checked?.problems ?? checking.problems;
   underline(problems);
   fill(byId("problems"), problems.length > 0 ? problems.map(problem) : element("p", { class: "passed" }, "No errors"));
-  byId("results").classList.toggle("stale", !checked.value?.loads);
-  /** @type {[string, string, (value: any) => Child][]} */
+  byId("results").classList.toggle("stale", !checked?.loads);
+  /** @type {[Task, string, (found: Partial<Each<Found>>) => Child][]} */
   const panels = [
-    ["test", "tests", tests],
-    ["sample", "sample", sample],
-    ["odds", "odds", (all) => chart(all, checked.value?.has_base ?? false)],
+    ["test", "tests", (found) => tests(found.tests ?? [])],
+    ["sample", "sample", (found) => sample(found.sample ?? [])],
+    ["odds", "odds", (found) => chart(found.odds ?? [], checked?.has_base ?? false)],
   ];
-  for (const [name, id, draw] of checked.value?.loads ? panels : []) {
-    const { value, errors = [] } = await ask(name, body);
+  for (const [task, id, draw] of checked?.loads ? panels : []) {
+    const { found, problems } = await work(task);
     if (serial !== latest) return;
-    fill(byId(id), value ? draw(value) : [element("h2", {}, byId(id).ariaLabel), errors.map(problem)]);
+    fill(byId(id), found ? draw(found) : [element("h2", {}, byId(id).ariaLabel), problems.map(problem)]);
   }
 }
 
@@ -147,10 +150,10 @@ function changed() {
   pause = setTimeout(review, PAUSE);
 }
 
-/** @param {Answer<string>} answer */
-function take({ value, errors = [] }) {
-  if (value === undefined) fill(byId("problems"), errors.map(problem));
-  else replaceText(value);
+/** @param {Answered} reply */
+function take({ found, problems }) {
+  if (found?.text === undefined) fill(byId("problems"), problems.map(problem));
+  else replaceText(found.text);
 }
 
 function startAfresh() {
@@ -161,7 +164,7 @@ function startAfresh() {
   ];
   /** @param {string[]} values */
   const start = async ([kind, id]) =>
-    take(await ask(kind === kinds[1] ? "copy" : "starter", { other: kind === kinds[2] ? "" : id }));
+    take(await work(kind === kinds[1] ? "copy" : "starter", { other: kind === kinds[2] ? "" : id }));
   askFor("New file", fields, start, "It replaces the text that is here. Ctrl-Z brings that back.");
 }
 
@@ -182,12 +185,12 @@ fill(
   byId("tools"),
   element("a", { href: "./", class: "button" }, "To the table"),
   button("New", startAfresh),
-  filePicker("Open", ".init", async ([file]) => take(await ask("text", await packed(file), "upload"))),
-  button("Tidy", async () => take(await ask("format", { source: source.value }))),
+  filePicker("Open", ".init", async ([file]) => take(await ask({ ask: "text", file: await packed(file) }))),
+  button("Tidy", async () => take(await work("format"))),
   button("Download", save, { class: "main" }),
 );
-source.value = localStorage.getItem(DRAFT) ?? (await ask("starter", { other })).value ?? "";
-encounter.value = localStorage.getItem(COMBATANTS) || encounter.value;
+source.value = localStorage.getItem(DRAFT) ?? (await work("starter")).found?.text ?? "";
+encounter.value = localStorage.getItem(COMBATANTS) || ((await work("combatants")).found?.text ?? "");
 source.addEventListener("input", changed);
 encounter.addEventListener("input", changed);
 changed();

@@ -20,13 +20,13 @@
 //! the program, so depend on the crate with `default-features = false`.
 
 #![warn(missing_docs)]
+#![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::disallowed_types))]
 #![cfg_attr(
     not(feature = "web"),
     allow(dead_code, unused_imports, reason = "the program uses parts that the library does not")
 )]
 
 mod api;
-#[cfg(feature = "web")]
 mod app;
 #[cfg(feature = "cli")]
 mod cli;
@@ -38,9 +38,9 @@ mod encounter;
 mod engine;
 mod ir;
 mod limits;
-#[cfg(feature = "cli")]
 mod odds;
 mod rulesets;
+mod save;
 mod scenario;
 #[cfg(feature = "web")]
 mod server;

@@ -36,6 +36,8 @@ pub const RULE_NODES: usize = 1_000_000;
 pub const TURNS_FOR_A_ROUND: usize = 3;
 /// Where nobody is there to stop it, a round is cut off at so many turns for each combatant.
 pub const TURNS_IN_A_ROUND: usize = 1_000;
+/// Turns that a fix may pass after one command, and that the players' screen looks past.
+pub const PASSES: usize = 500;
 /// Trials, where odds are sampled.
 pub const SAMPLES: u64 = 100_000;
 /// Operations on big numbers for the exact odds of some dice.

@@ -155,7 +155,7 @@ fn a_damaged_save_opens_at_its_last_good_command_and_the_original_is_kept() {
     std::fs::write(folder.path().join("torn.fight"), &damaged).unwrap();
     let mut fight = Running::start(folder.path(), "", "resume torn.fight");
     assert_eq!(fight.read(), good);
-    assert!(fight.finish().1.contains("damaged at line 3"));
+    assert!(fight.finish().1.contains("damaged at line 4"));
     assert_eq!(
         std::fs::read_to_string(folder.path().join("torn.fight.damaged-1")).unwrap(),
         damaged
@@ -175,4 +175,71 @@ fn a_save_that_is_moved_leaves_no_stale_copy() {
     let mut fight = Running::start(folder.path(), "", "resume new.fight");
     assert_eq!(fight.read(), last);
     fight.kill();
+}
+
+#[test]
+fn a_save_that_is_replaced_or_deleted_while_open_loses_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let (save, other) = (folder.path().join("a.fight"), folder.path().join("other"));
+    let mut fight = Running::start(folder.path(), "", &format!("{PLAY} --save a.fight"));
+    fight.read();
+    let older = std::fs::read(&save).unwrap();
+    fight.kill();
+    let swap =
+        |bytes: &[u8]| std::fs::write(&other, bytes).and_then(|()| std::fs::rename(&other, &save));
+    let mishaps: [&dyn Fn() -> std::io::Result<()>; 4] = [
+        &|| swap(&std::fs::read(&save)?),
+        &|| std::fs::remove_file(&save),
+        &|| swap(&older),
+        &|| std::fs::write(&save, &older),
+    ];
+    let mut last = None;
+    for mishap in mishaps.iter().map(Some).chain([None]) {
+        let mut fight = Running::start(folder.path(), "", "resume a.fight");
+        let opened = fight.read();
+        assert_eq!(last.as_ref().unwrap_or(&opened), &opened);
+        fight.send("damage Orc 1");
+        mishap.into_iter().for_each(|mishap| mishap().unwrap());
+        last = Some(fight.send("damage Orc 1"));
+        fight.kill();
+    }
+    assert_eq!(std::fs::read(folder.path().join("a.fight.replaced-1")).unwrap(), older);
+}
+
+#[test]
+fn a_save_remembers_whose_dice_are_real() {
+    let folder = tempfile::tempdir().unwrap();
+    Running::start(folder.path(), "", &format!("{PLAY} --real-dice players")).finish();
+    for (call, is_asked) in
+        [("resume", true), ("resume --real-dice none", false), ("resume", false)]
+    {
+        let mut fight = Running::start(folder.path(), "", call);
+        fight.read();
+        assert_eq!(fight.send("add Elf side=party")["question"].is_object(), is_asked, "{call}");
+        fight.send("undo");
+        fight.kill();
+    }
+}
+
+#[test]
+fn an_export_that_fails_leaves_no_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let limit = "trap '' XFSZ; ulimit -f 1;";
+    let mut fight = Running::start(folder.path(), limit, &format!("{PLAY} --no-save"));
+    fight.read();
+    (0..60).for_each(|_| drop(fight.send("next")));
+    assert_eq!(fight.send("export log log.md")["ok"], false);
+    fight.kill();
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn a_newer_save_is_left_untouched() {
+    let folder = tempfile::tempdir().unwrap();
+    let body = r#""turnwise_save":{"format":3,"program":"9.0.0"}}"#;
+    let text = format!("{{\"check\":\"{:08x}\",{body}\nmore", crc32fast::hash(body.as_bytes()));
+    std::fs::write(folder.path().join("new.fight"), &text).unwrap();
+    let (status, error) = Running::start(folder.path(), "", "resume new.fight").finish();
+    assert!(status == Some(1) && error.contains("turnwise 9.0.0"), "{error}");
+    assert_eq!(std::fs::read_to_string(folder.path().join("new.fight")).unwrap(), text);
 }

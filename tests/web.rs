@@ -65,16 +65,35 @@ impl Served {
         (answer[9..12].parse().unwrap(), answer.split_once("\r\n\r\n").unwrap().1.to_owned())
     }
 
-    fn ask(&self, name: &str, body: Value) -> Value {
-        let (status, answer) =
-            self.send(&format!("POST {}ask/{name}", self.dm), "", &body.to_string());
+    fn ask(&self, request: Value) -> Value {
+        let (status, answer) = self.send(&format!("POST {}ask", self.dm), "", &request.to_string());
         assert_eq!(status, 200, "{answer}");
         serde_json::from_str(&answer).unwrap()
     }
 
     fn version(&self) -> Value {
-        self.ask("fight", json!({}))["state"]["version"].clone()
+        self.ask(json!({"ask": "look"}))["state"]["version"].clone()
     }
+
+    fn act(&self, act: Value) -> Value {
+        self.ask(json!({"ask": "act", "seen": self.version(), "act": act}))
+    }
+
+    fn work(&self, task: &str, draft: Value) -> Value {
+        self.ask(json!({"ask": "workshop", "task": task, "draft": draft}))["found"].take()
+    }
+}
+
+fn typed(line: &str) -> Value {
+    json!({"type": {"line": line, "overrules": false}})
+}
+
+#[test]
+fn an_address_without_its_slash_is_mended_and_a_wrong_one_is_explained() {
+    let served = serve("");
+    assert_eq!(served.send(&format!("GET {}", served.dm.trim_end_matches('/')), "", "").0, 307);
+    assert_eq!(served.send("GET /dm/wrong", "", "").0, 403);
+    assert!(served.send("GET /a/b/c/d", "", "").1.contains("no such page"));
 }
 
 #[test]
@@ -89,8 +108,8 @@ fn all_but_the_players_screen_needs_the_secret() {
             ("GET", "dm.js"),
             ("GET", "typing.js"),
             ("GET", "workshop.html"),
-            ("POST", "ask/fight"),
-            ("POST", "upload/text"),
+            ("POST", "ask"),
+            ("POST", "upload"),
         ] {
             assert!(
                 [403, 404].contains(&status(&format!("{method} {base}{path}"))),
@@ -99,7 +118,7 @@ fn all_but_the_players_screen_needs_the_secret() {
         }
     }
     assert_eq!(
-        [format!("GET {wrong}"), format!("GET {wrong}events")].map(|it| status(&it)),
+        [format!("GET {wrong}"), format!("GET {wrong}news")].map(|it| status(&it)),
         [403; 2]
     );
 }
@@ -108,8 +127,10 @@ fn all_but_the_players_screen_needs_the_secret() {
 fn other_sites_and_other_names_are_refused() {
     let served = serve("dnd5e pair.csv --defaults");
     let (port, before) = (served.host.split_once(':').unwrap().1, served.version());
-    let (post, body) =
-        (format!("POST {}ask/command", served.dm), json!({"seen": before, "text": "next"}));
+    let (post, body) = (
+        format!("POST {}ask", served.dm),
+        json!({"ask": "act", "seen": before, "act": typed("next")}),
+    );
     for header in [
         format!("Host: stranger.example:{port}"),
         format!("Host: 192.0.2.1:{port}"),
@@ -119,7 +140,7 @@ fn other_sites_and_other_names_are_refused() {
         "Origin: null".to_owned(),
         "Sec-Fetch-Site: cross-site".to_owned(),
     ] {
-        for request in [&post, "GET /", "GET /events"] {
+        for request in [&post, "GET /", "GET /news"] {
             assert_eq!(
                 served.send(request, &format!("{header}\r\n"), &body.to_string()).0,
                 403,
@@ -132,8 +153,8 @@ fn other_sites_and_other_names_are_refused() {
     assert_eq!(served.version(), before);
     let own = format!("Host: localhost:{port}\r\nOrigin: http://localhost:{port}\r\n");
     assert!(served.send(&post, &own, &body.to_string()).1.contains(r#""acting":"Orc""#));
-    let again = served.ask("command", body);
-    assert!(again["errors"].is_array() && again["state"]["fight"]["acting"] == "Orc");
+    let again = served.ask(body);
+    assert!(again["found"].is_null() && again["state"]["fight"]["acting"] == "Orc");
 }
 
 #[test]
@@ -142,27 +163,33 @@ fn a_page_can_neither_read_nor_write_files() {
     let path = served.folder.path().join("own.init").display().to_string().replace('\\', "/");
     for used in ["own".to_owned(), "\"own.init\"".to_owned(), format!("\"{path}\"")] {
         let source = format!("house rule \"Mine\"\nuse {used}");
-        let checked = served.ask("check", json!({"source": source}));
-        assert_eq!(checked["value"]["diagnostics"][0]["code"], "unknown-ruleset");
+        let checked = served.work("check", json!({"source": source}));
+        assert_eq!(checked["checked"]["problems"][0]["code"], "unknown-ruleset");
         let rules = json!({"ids": ["mine"], "files": [["mine.init", source]]});
-        let started = served.ask("start", json!({"seen": served.version(), "rules": rules}));
-        assert_eq!(started["errors"][0]["code"], "unknown-ruleset");
+        let started =
+            served.act(json!({"start": {"rules": rules, "rows": [], "real_dice": "none"}}));
+        assert_eq!(started["problems"][0]["code"], "unknown-ruleset");
     }
     let source = format!(
         "ruleset \"Mine\"\nuse common\ntest \"t\" {{\nwith {path}\ngiven Ann\nexpect acting Ann\n}}"
     );
-    assert_eq!(served.ask("test", json!({"source": source}))["value"][0]["passed"], false);
+    assert_eq!(served.work("test", json!({"source": source}))["tests"][0]["passed"], false);
+    let errors = |id: &str| {
+        served.ask(json!({"ask": "rules", "choice": {"ids": [id]}}))["found"]["rules"]["errors"]
+            .take()
+    };
     assert_eq!(
-        served.ask("rules", json!({"ids": [path]}))["value"]["errors"][0]["code"],
-        "unknown-ruleset"
+        (errors(&path)[0]["code"].as_str(), errors("own")),
+        (Some("unknown-ruleset"), json!([]))
     );
-    assert_eq!(served.ask("rules", json!({"ids": ["own"]}))["value"]["errors"], json!([]));
-    for (name, text) in
-        [("command", "export log out.md"), ("command", "SAVING to out.md"), ("resume", "pair.csv")]
-    {
-        assert!(
-            served.ask(name, json!({"seen": served.version(), "text": text}))["errors"].is_array()
-        );
+    for act in [
+        typed("export log out.md"),
+        typed("SAVING to out.md"),
+        json!({"press": {"export": {"what": "log", "file": "out.md"}}}),
+        json!({"press": {"saving": {"file": "out.md"}}}),
+        json!({"resume": {"file": "pair.csv"}}),
+    ] {
+        assert!(served.act(act)["found"].is_null());
     }
     assert!(!served.folder.path().join("out.md").exists());
 }
@@ -173,10 +200,10 @@ fn the_fight_goes_on_during_long_odds() {
     let source = "house rule \"Slow\"\nusual base popcorn";
     let body = json!({"source": source, "encounter": format!("name\n{}", "Imp\n".repeat(60))});
     std::thread::scope(|scope| {
-        let odds = scope.spawn(|| served.ask("odds", body));
+        let odds = scope.spawn(|| served.work("odds", body));
         for _ in 0..20 {
-            let done = served.ask("command", json!({"seen": served.version(), "text": "next"}));
-            assert!(done["errors"].is_null());
+            let done = served.act(typed("next"));
+            assert!(done["found"].is_object());
         }
         assert!(!odds.is_finished());
     });

@@ -1,14 +1,13 @@
 //! A fight, driven a line at a time.
 
 use super::{Encounter, Error, Rules};
+use crate::app::{App, Memory, Preferences};
 use crate::engine::Wait;
-use crate::table::{Manner, Reply, Resumed, Setup, Table};
+use crate::table::{Setup, Table};
+use std::path::Path;
 
 /// A fight in progress. It rolls all dice that are not queued with the command `dice`.
-pub struct Fight {
-    table: Table,
-    save: String,
-}
+pub struct Fight(App<Memory>);
 
 /// Something that the rules are waiting to be told. Any of its choices is a command.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,64 +26,75 @@ pub struct Question {
 impl Fight {
     /// Runs up to the first turn or question. The same seed and commands give the same fight.
     pub fn start(rules: &Rules, encounter: &Encounter, seed: u64) -> Result<Self, Error> {
-        let Encounter { rows, mut bestiary } = encounter.clone();
-        bestiary.retain(|beast| !beast.name.is_empty());
-        let setup = Setup { rows, bestiary, seed, ..Setup::default() };
-        let table =
-            Table::open(rules.rules.clone(), rules.sources.clone(), setup, Manner::default());
-        let table = table.map_err(|errors| Error::new(&errors, &rules.sources))?;
-        Ok(Self { save: table.save_opening(&rules.origin), table })
+        let Encounter { name, rows, bestiary } = encounter.clone();
+        let mut app = App::new(Memory::default(), Preferences::default());
+        app.bestiary = bestiary.into_iter().filter(|beast| !beast.name.is_empty()).collect();
+        app.start(rules.0.clone(), Setup { rows, seed, ..Setup::default() }, &name, None)
+            .map_err(Error::of)?;
+        Ok(Self(app))
     }
 
     /// Goes on from what [`Fight::save`] gave, or from one of the program's saves. A damaged one
     /// opens at its last good command, and [`Fight::warnings`] says so.
     pub fn resume(save: &[u8]) -> Result<Self, Error> {
-        let Resumed { mut table, sound, restart } = Table::resume(save).map_err(Error::plain)?;
-        table.manner = Manner::default();
-        Ok(Self { save: String::from_utf8_lossy(&save[..sound]).into_owned() + &restart, table })
+        let mut app = App::new(Memory(save.to_vec()), Preferences::default());
+        app.resume(Some(Path::new("")), None, None).map_err(Error::plain)?;
+        Ok(Self(app))
+    }
+
+    /// Gives a fight that was resumed its bestiary again, for those who join with `add`. A save
+    /// holds only the entries that are in use.
+    pub fn use_bestiary(&mut self, encounter: &Encounter) {
+        let beasts = encounter.bestiary.iter().filter(|beast| !beast.name.is_empty()).cloned();
+        self.0
+            .table_mut()
+            .into_iter()
+            .for_each(|table| table.setup.bestiary.extend(beasts.clone()));
+    }
+
+    fn read<T: Default>(&self, read: impl FnOnce(&Table) -> T) -> T {
+        self.0.table().map(read).unwrap_or_default()
     }
 
     /// Does one line, such as `next`, `do attack on Orc` or `undo`. If it is refused, nothing
     /// changes. `export` and `saving` are refused, since they need files.
     pub fn command(&mut self, line: &str) -> Result<(), Error> {
-        let reply =
-            self.table.command(line).map_err(|it| Error::new(&[it], self.table.sources()))?;
-        if reply == Reply::Changed {
-            self.save += &self.table.save_command(line);
-        }
-        Ok(())
+        let done = self.0.line(line, None).map(drop);
+        done.map_err(|error| match self.0.table() {
+            Some(table) => Error::new(&[error], table.sources()),
+            None => Error::plain(error),
+        })
     }
 
     /// What the last command did or asked for, a line at a time. It is the DM's view, so it names
     /// hidden creatures. Names are as they were typed: escape them for your chat service.
     pub fn news(&self) -> Vec<String> {
-        self.table.news().into_iter().map(|line| line.text).collect()
+        self.read(|table| table.news().iter().map(|line| line.text.clone()).collect())
     }
 
     /// Doubts about the last command, or else about the encounter or the save.
     pub fn warnings(&self) -> Vec<String> {
-        self.table.warnings().iter().map(ToString::to_string).collect()
+        self.read(|table| table.warnings().iter().map(ToString::to_string).collect())
     }
 
     /// Anything before round 1 is round 0.
     pub fn round(&self) -> i64 {
-        self.table.state().round
+        self.read(|table| table.state().round)
     }
 
     /// Whose chance to act it is.
     pub fn acting(&self) -> Option<String> {
-        let chance = self.table.state().chance()?;
-        Some(self.table.words().slot_name(chance.who, chance.slot))
+        self.read(Table::acting)
     }
 
     /// This round's sequence as far as it is known. The fight does not change.
     pub fn order(&mut self) -> Vec<String> {
-        self.table.view().order
+        self.0.table_mut().map(|table| table.view().order).unwrap_or_default()
     }
 
     /// The open question.
     pub fn question(&self) -> Option<Question> {
-        let asked = self.table.question()?;
+        let asked = self.read(Table::question)?;
         Some(Question {
             chooser: asked.chooser,
             text: asked.text,
@@ -95,18 +105,18 @@ impl Fight {
 
     /// Whether `end`, or the rules, have closed it.
     pub fn is_over(&self) -> bool {
-        self.table.state().wait == Wait::Over
+        self.read(|table| table.state().wait == Wait::Over)
     }
 
     /// The whole state as `turnwise play --json` prints it, less `ok`, `error` and `events`. The
     /// fight does not change.
     pub fn to_json(&mut self) -> String {
-        serde_json::to_string(&self.table.view()).unwrap_or_default()
+        serde_json::to_string(&self.0.table_mut().map(Table::view)).unwrap_or_default()
     }
 
     /// The fight so far, rules and all. It only ever grows at its end.
     pub fn save(&self) -> &str {
-        &self.save
+        self.0.journal().map_or("", |text| &text.0)
     }
 }
 

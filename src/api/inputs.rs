@@ -1,21 +1,15 @@
 //! What a fight starts from.
 
 use super::Error;
-use crate::compile::Compiled;
 use crate::encounter::{self, Beast, Row};
-use crate::ir;
-use crate::rulesets::{Found, Shipped, Texts, catalog};
-use crate::source::{Code, Diagnostic, Sources, key, printable};
-use crate::table::Origin;
+use crate::rulesets::{Found, Shipped, Texts, catalog, id_of};
+use crate::source::{Code, Diagnostic, key, printable};
+use crate::table::Rulebook;
 use std::sync::Arc;
 
 /// Rules that have been checked. Any number of fights can share them.
 #[derive(Clone)]
-pub struct Rules {
-    pub(super) rules: Arc<ir::Rules>,
-    pub(super) sources: Arc<Sources>,
-    pub(super) origin: Origin,
-}
+pub struct Rules(pub(super) Arc<Rulebook>);
 
 impl Rules {
     /// The ids of the rulesets that ship, and then those of the house rules.
@@ -41,27 +35,27 @@ impl Rules {
             Texts(files.iter().map(|(name, text)| Found::new(&printable(name), text)).collect());
         let options: Vec<(String, String)> =
             options.iter().map(|(name, value)| (printable(name), printable(value))).collect();
-        let (compiled, origin) = Origin::compile(&printable(ids), &options, &files);
-        let Compiled { rules, diagnostics, sources, .. } = compiled;
-        let rules = rules.ok_or_else(|| Error::new(&diagnostics, &sources))?;
-        let is_known = |name: &str| rules.options.iter().any(|option| option.name == key(name));
+        let book = Rulebook::load(&printable(ids), &options, &files).map_err(Error::of)?;
+        let is_known =
+            |name: &str| book.rules.options.iter().any(|option| option.name == key(name));
         if let Some((unknown, _)) = options.iter().find(|(name, _)| !is_known(name)) {
             let message = format!("These rules have no option `{unknown}`");
             return Err(Error::plain(Diagnostic::error(Code::Option, message)));
         }
-        Ok(Self { rules: rules.into(), sources: sources.into(), origin })
+        Ok(Self(book))
     }
 }
 
 impl std::fmt::Debug for Rules {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.debug_tuple("Rules").field(&self.rules.id()).finish()
+        out.debug_tuple("Rules").field(&self.0.rules.id()).finish()
     }
 }
 
 /// The combatants. The default has none, and the command `add` brings them in.
 #[derive(Clone, Debug, Default)]
 pub struct Encounter {
+    pub(super) name: String,
     pub(super) rows: Vec<Row>,
     pub(super) bestiary: Vec<Beast>,
 }
@@ -70,7 +64,7 @@ impl Encounter {
     /// Reads CSV, TSV, xlsx or ods, or TOML if `name` ends in `.toml`. Errors call the file `name`.
     pub fn read(name: &str, bytes: &[u8]) -> Result<Self, Error> {
         let rows = encounter::read(&printable(name), bytes).map_err(Error::plain)?;
-        Ok(Self { rows, bestiary: Vec::new() })
+        Ok(Self { name: printable(id_of(name)), rows, bestiary: Vec::new() })
     }
 
     /// Adds a file whose creatures fill in the stats of combatants with their names. It may be an

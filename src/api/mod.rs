@@ -8,6 +8,7 @@ pub use inputs::{Encounter, Rules};
 
 use crate::dice::{self, Generator};
 use crate::source::{Code, Diagnostic, Sources};
+use crate::table::Faults;
 
 /// Why something was refused. It displays as the cause, the fix, and any place in a file.
 #[derive(Clone, Debug)]
@@ -30,6 +31,10 @@ impl Error {
         });
         let code = found.first().map_or(Code::Command, |first| first.code);
         Self { code, text: lines.collect::<Vec<_>>().join("\n") }
+    }
+
+    fn of(faults: Faults) -> Self {
+        Self::new(&faults.diagnostics, &faults.sources)
     }
 
     fn plain(error: Diagnostic) -> Self {

@@ -1,15 +1,16 @@
 //! Choosing the rules for a fight.
 
-use super::controls::{columns, field};
+use super::Problem;
+use super::screens::controls::{Field, columns};
 use crate::compile::{Compiled, compile};
 use crate::ir::Role;
-use crate::rulesets::{self, Found, Loader, Shipped, Texts, catalog};
+use crate::rulesets::{self, Found, Listed, Loader, Shipped, Texts, catalog};
 use crate::source::{Diagnostic, printable};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
 /// Some rules, as the page names them.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Choice {
     /// The ruleset, then any house rules.
     pub ids: Vec<String>,
@@ -18,6 +19,25 @@ pub struct Choice {
     /// Files that the page has sent, each as its name and its text.
     #[serde(default)]
     files: Vec<(String, String)>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Described {
+    catalog: Vec<Candidate>,
+    options: Vec<Field>,
+    columns: Vec<Field>,
+    errors: Vec<Problem>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Candidate {
+    #[serde(flatten)]
+    listed: Listed,
+    built_in: bool,
+    /// Why a house rule cannot join those that are chosen.
+    misfit: Option<String>,
 }
 
 /// The page's own files, in front of those that can be named by an id. It can name no path.
@@ -62,30 +82,28 @@ impl Choice {
 }
 
 /// All that can be chosen, whether each house rule fits the choice so far, and its options.
-pub fn describe(choice: &Choice, known: &dyn Loader) -> Value {
+pub fn describe(choice: &Choice, known: &dyn Loader) -> Described {
     let (loader, chosen) = (choice.loader(known), choice.rules());
     let Compiled { rules, diagnostics, sources, .. } = compile(&chosen, &choice.settings, &loader);
     let listed = catalog(&loader).into_iter().map(|listed| {
         let is_open = listed.kind == Role::HouseRule && !choice.ids.contains(&listed.id);
         let with = || compile(&format!("{chosen}+{}", listed.id), &[], &loader).diagnostics;
         let misfit = is_open.then(with).and_then(|it| it.into_iter().find(Diagnostic::is_error));
-        let mut shown = json!(listed);
-        shown["built_in"] = Shipped.ids().contains(&listed.id).into();
-        shown["misfit"] = misfit.map(|error| error.message).into();
-        shown
+        let (built_in, misfit) = (Shipped.ids().contains(&listed.id), misfit.map(|it| it.message));
+        Candidate { listed, built_in, misfit }
     });
     // A wrong value must not take away the field that could mend it.
     let rules = rules.or_else(|| compile(&chosen, &[], &loader).rules).unwrap_or_default();
     let options = rules.options.iter().map(|option| {
-        let mut shown = json!(field(&rules, &option.name, &option.description, option.value_type));
-        shown["value"] = rules.write_value(option.value_type, option.value).into();
-        shown
+        let mut field = Field::new(&rules, &option.name, &option.description, option.value_type);
+        field.value = rules.write_value(option.value_type, option.value);
+        field
     });
     let errors: Vec<Diagnostic> = diagnostics.into_iter().filter(Diagnostic::is_error).collect();
-    json!({
-        "catalog": listed.collect::<Vec<Value>>(),
-        "options": options.collect::<Vec<Value>>(),
-        "columns": columns(&rules),
-        "errors": super::diagnostics(&errors, &sources),
-    })
+    Described {
+        catalog: listed.collect(),
+        options: options.collect(),
+        columns: columns(&rules),
+        errors: Problem::all(&errors, &sources),
+    }
 }

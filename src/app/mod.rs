@@ -1,40 +1,248 @@
-//! What the pages show, as JSON. Nothing here touches a file, the clock or the network.
+//! All that a front end can ask for: the lobby, a fight and the workshop.
+//!
+//! It has no files, clock, threads or network. Its storage keeps things, and its caller tells it
+//! the time.
 
-mod controls;
-mod dm;
+mod fight;
 mod lobby;
-mod players;
-mod veil;
+mod problem;
+mod request;
+mod saves;
+pub mod screens;
+mod storage;
 mod workshop;
 
-pub use dm::dm_view;
-pub use lobby::{Choice, describe};
-pub use players::players_view;
-pub use workshop::Workshop;
+pub use problem::Problem;
+#[cfg(test)]
+pub use request::Reply;
+pub use request::{Request, Surroundings};
+pub use saves::Unfinished;
+pub use storage::{Journal, Keeping, Memory, Shelf, Storage, Stored};
 
-use crate::ir::Rules;
-use crate::source::{Diagnostic, Sources};
-use serde_json::Value;
+use crate::encounter::Beast;
+use crate::save::Heading;
+use crate::source::{Code, Diagnostic, shown};
+use crate::table::{Export, Faults, Instruction, Manner, RealDice, Rulebook, Setup, Table, slip};
+use crate::wording::LineKind;
+use fight::{Fight, Save};
+use std::path::Path;
+use std::sync::Arc;
 
-/// The column that keeps a creature off the players' screen.
-const HIDDEN: &str = "hidden";
-/// The option that gives each turn a countdown.
-const SECONDS: &str = "seconds_to_act";
-
-fn seconds(rules: &Rules) -> Option<i64> {
-    let option = rules.options.iter().find(|it| it.name == SECONDS && it.value_type.is_number());
-    option.map(|option| option.value).filter(|seconds| *seconds > 0)
+pub struct App<S: Storage> {
+    storage: S,
+    pub preferences: Preferences,
+    /// Fills in whoever joins a fight.
+    pub bestiary: Vec<Beast>,
+    fight: Option<Fight<S::Journal>>,
 }
 
-/// Whether someone with no known place may yet go before those who have one.
-fn has_secret_places(rules: &Rules) -> bool {
-    rules.slots.iter().filter_map(|slot| slot.roll).any(|roll| !rules.rolls[roll].secret.is_never())
+/// What holds for every fight that a front end starts or resumes.
+#[derive(Clone, Debug, Default)]
+pub struct Preferences {
+    /// Every question takes its default.
+    pub defaults: bool,
+    pub dice: Dice,
+    pub trace: bool,
+    pub seed: Option<u64>,
+    pub keeping: Keeping,
+    /// Whether a command may say which file to write. One that came over a network may not.
+    pub names_files: bool,
+    /// Whether the open fight is remembered, for `come_back`.
+    pub remembers: bool,
+    /// Where the players' screen is, for the DM to pass on.
+    pub players_address: String,
 }
 
-fn title(rules: &Rules) -> String {
-    rules.layers.iter().map(|layer| layer.title.as_str()).collect::<Vec<_>>().join(" + ")
+/// Whose dice people throw.
+#[derive(Clone, Copy, Debug, Default)]
+pub enum Dice {
+    /// Nobody's, whatever the save says.
+    #[default]
+    Generated,
+    /// As the save says, or else so.
+    Usually(RealDice),
+    /// So, and the save says it from now on.
+    Chosen(RealDice),
 }
 
-pub fn diagnostics(found: &[Diagnostic], sources: &Sources) -> Value {
-    found.iter().take(50).map(|it| it.to_json(sources)).collect()
+/// What became of an instruction that was not refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Changed,
+    /// It left the fight as it was, and anything that it has to say is in the news.
+    Told,
+    Quit,
+}
+
+impl Dice {
+    fn chosen(self) -> Option<RealDice> {
+        if let Self::Chosen(choice) = self { Some(choice) } else { None }
+    }
+
+    fn given(self, saved: Option<RealDice>) -> RealDice {
+        match self {
+            Self::Generated => RealDice::None,
+            Self::Usually(usual) => saved.unwrap_or(usual),
+            Self::Chosen(choice) => choice,
+        }
+    }
+}
+
+impl<S: Storage> App<S> {
+    pub fn new(storage: S, preferences: Preferences) -> Self {
+        Self { storage, preferences, bestiary: Vec::new(), fight: None }
+    }
+
+    pub fn table(&self) -> Option<&Table> {
+        self.fight.as_ref().map(|fight| &fight.table)
+    }
+
+    pub fn table_mut(&mut self) -> Option<&mut Table> {
+        self.fight.as_mut().map(|fight| &mut fight.table)
+    }
+
+    pub fn journal(&self) -> Option<&S::Journal> {
+        self.fight.as_ref()?.save.journal.as_ref()
+    }
+
+    /// It changes whenever the fight does, and at no other time.
+    pub fn version(&self) -> String {
+        self.fight.as_ref().map_or_else(|| "lobby".to_owned(), |fight| fight.save.version())
+    }
+
+    fn manner(&self, dice: Dice, saved: Option<RealDice>) -> Manner {
+        Manner {
+            defaults: self.preferences.defaults,
+            real_dice: dice.given(saved),
+            trace: self.preferences.trace,
+        }
+    }
+
+    /// Starts a fight, in place of any that is open. `time` is in milliseconds since 1970.
+    pub fn start(
+        &mut self,
+        book: Arc<Rulebook>,
+        setup: Setup,
+        name: &str,
+        time: Option<u64>,
+    ) -> Result<(), Faults> {
+        self.start_with(self.preferences.dice, book, setup, name, time)
+    }
+
+    fn start_with(
+        &mut self,
+        dice: Dice,
+        book: Arc<Rulebook>,
+        setup: Setup,
+        name: &str,
+        time: Option<u64>,
+    ) -> Result<(), Faults> {
+        let setup = Setup { bestiary: self.bestiary.clone(), ..setup };
+        let table = Table::open(book.clone(), setup, self.manner(dice, None));
+        let table = table.map_err(|errors| book.faults(errors))?;
+        let heading =
+            Heading { name: name.to_owned(), time, real_dice: dice.chosen(), bestiary: None };
+        let unsaved = format!("{} {time:?}", table.setup.seed);
+        let save = Save::new(None, heading, &table, unsaved.as_bytes());
+        let mut fight = Fight::new(table, save, time);
+        match self.preferences.keeping.clone() {
+            Keeping::Nowhere => {}
+            Keeping::Usual => self.save_in(&mut fight, None, time)?,
+            Keeping::At(place) => {
+                self.save_in(&mut fight, Some(&place), time)?;
+                // A file that was named holds one fight. The next goes in the usual place.
+                self.preferences.keeping = Keeping::Usual;
+            }
+        }
+        self.hold(Some(fight), time);
+        Ok(())
+    }
+
+    /// Does one typed line. If it is refused, nothing changes.
+    pub fn line(&mut self, line: &str, time: Option<u64>) -> Result<Outcome, Diagnostic> {
+        let (instruction, line) = self.open_fight()?.table.read(line)?;
+        self.follow(instruction, Some(line), time)
+    }
+
+    fn follow(
+        &mut self,
+        instruction: Instruction,
+        line: Option<String>,
+        time: Option<u64>,
+    ) -> Result<Outcome, Diagnostic> {
+        self.open_fight()?.table.clear_news();
+        let said = match instruction {
+            Instruction::Saving { file: None } if S::HAS_FILES => {
+                self.open_fight()?.save.journal = None;
+                "The fight is no longer being saved.".to_owned()
+            }
+            Instruction::Export { .. } | Instruction::Saving { .. }
+                if S::HAS_FILES && !self.preferences.names_files =>
+            {
+                return Err(slip("The page writes no files. Its menu has downloads"));
+            }
+            Instruction::Export { what, file } if S::HAS_FILES => {
+                self.export(what, &self.storage.file(&file))?
+            }
+            Instruction::Saving { file: Some(file) } if S::HAS_FILES => {
+                let (place, mut fight) =
+                    (self.storage.file(&file), self.fight.take().ok_or_else(no_fight)?);
+                let saved = self.save_in(&mut fight, Some(&place), time);
+                self.fight = Some(fight);
+                saved.map(|()| format!("Written to {}.", shown(&place)))?
+            }
+            Instruction::Quit => return Ok(Outcome::Quit),
+            instruction => {
+                let outcome = if matches!(instruction, Instruction::Tell(_)) {
+                    Outcome::Told
+                } else {
+                    Outcome::Changed
+                };
+                return self.open_fight()?.follow(instruction, line, time).map(|()| outcome);
+            }
+        };
+        self.remember();
+        self.open_fight()?.table.say(LineKind::Text, said);
+        Ok(Outcome::Told)
+    }
+
+    fn exported(&mut self, what: Export) -> Result<String, Diagnostic> {
+        let table = &self.open_fight()?.table;
+        Ok(match what {
+            Export::Log => table.log_as_markdown(),
+            Export::Survivors => table.survivors_as_csv(),
+        })
+    }
+
+    fn export(&mut self, what: Export, file: &Path) -> Result<String, Diagnostic> {
+        let others = ["xlsx", "xls", "ods", "toml", "tsv", "json"];
+        let is_other =
+            |ending: &std::ffi::OsStr| others.iter().any(|it| ending.eq_ignore_ascii_case(it));
+        if what == Export::Survivors && file.extension().is_some_and(is_other) {
+            let help = format!("Call the file `{}`.", shown(&file.with_extension("csv")));
+            return Err(slip("Survivors are written only as CSV").help(help));
+        }
+        let text = self.exported(what)?;
+        self.storage.export(file, &text).map(|()| format!("Written to {}.", shown(file)))
+    }
+
+    /// Makes sure of the save before the program stops. Any doubts are the table's warnings.
+    pub fn close(&mut self, time: Option<u64>) -> Result<(), Diagnostic> {
+        self.fight.as_mut().map_or(Ok(()), |fight| fight.check(time))
+    }
+
+    fn hold(&mut self, fight: Option<Fight<S::Journal>>, time: Option<u64>) {
+        // The fight that is left has had its chance to be saved at each command.
+        let _ = self.close(time);
+        self.fight = fight;
+        self.remember();
+    }
+
+    fn open_fight(&mut self) -> Result<&mut Fight<S::Journal>, Diagnostic> {
+        self.fight.as_mut().ok_or_else(no_fight)
+    }
+}
+
+fn no_fight() -> Diagnostic {
+    Diagnostic::error(Code::Command, "No fight is open")
 }

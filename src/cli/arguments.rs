@@ -175,6 +175,14 @@ pub struct Resume {
     /// List the unfinished fights
     #[arg(long, conflicts_with = "file")]
     pub list: bool,
+    /// Go on under these rules, such as a mended copy of those that it was saved with
+    #[arg(long, value_name = "RULES", conflicts_with = "list")]
+    pub rules: Option<String>,
+    #[command(flatten)]
+    pub settings: Settings,
+    /// Fill in the stats of those who join from this file too
+    #[arg(long, value_name = "FILE")]
+    pub bestiary: Vec<PathBuf>,
     #[command(flatten)]
     pub manner: Manner,
 }
@@ -184,7 +192,7 @@ pub struct Manner {
     /// Give every question its default, and roll every die that is not queued
     #[arg(long)]
     pub defaults: bool,
-    /// Whose dice people throw [default: players at a terminal or a page, and otherwise none]
+    /// Whose dice people throw [default: as the save says, or else players at a terminal or a page]
     #[arg(long, value_name = "WHOSE", conflicts_with = "defaults")]
     pub real_dice: Option<Whose>,
     /// Show each rule as it fires, with its file and line

@@ -104,7 +104,7 @@ pub fn test(out: &Output, test: &Test) -> Finished {
 }
 
 fn outcome_json(id: &str, outcome: &Outcome, sources: &Sources) -> Value {
-    let mut shown = outcome.to_json(sources);
+    let mut shown = json!(outcome.tested(sources));
     shown["rules"] = id.into();
     shown
 }

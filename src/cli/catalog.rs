@@ -33,7 +33,8 @@ pub fn list(out: &Output) -> Finished {
 }
 
 pub fn show(out: &Output, show: &Show) -> Finished {
-    let load::Loaded { rules, sources, .. } = load::rules(out, &show.rules, &show.settings)?;
+    let book = load::rules(out, &show.rules, &show.settings)?;
+    let (rules, sources) = (&book.rules, &book.sources);
     if show.source {
         // A usual base is not printed unless it was asked for, so the output can be saved as a file.
         let asked = rules.layers.iter().filter(|layer| layer.asked);
@@ -49,7 +50,7 @@ pub fn show(out: &Output, show: &Show) -> Finished {
             false => out.write(&texts.iter().map(|(_, text)| *text).collect::<Vec<_>>().join("\n")),
         };
     }
-    let sections = explain(&rules, &sources);
+    let sections = explain(rules, sources);
     if out.json {
         let layers: Vec<_> = rules
             .layers

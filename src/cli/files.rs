@@ -3,9 +3,10 @@
 use super::arguments::{Format, New};
 use super::load;
 use super::output::{Exit, Finished, Output};
-use crate::disk::{self, shown};
+use crate::disk;
 use crate::ir::Layer;
 use crate::rulesets::{EXTENSION, Loader, Shipped, id_of, starter};
+use crate::source::shown;
 use crate::source::{Code, Diagnostic, Sources, key};
 use crate::syntax;
 use serde_json::json;
@@ -31,9 +32,10 @@ pub fn new(out: &Output, new: &New) -> Finished {
     let text = match &new.from {
         None => starter::ruleset(&file),
         Some(base) => {
-            let load::Loaded { rules, sources, .. } = load::rules(out, base, &Default::default())?;
-            let bases = rules.layers.iter().map(|layer| reference(layer, &sources, &path));
-            starter::house_rule(&file, &bases.collect::<Vec<_>>(), &rules)
+            let book = load::rules(out, base, &Default::default())?;
+            let (rules, sources) = (&book.rules, &book.sources);
+            let bases = rules.layers.iter().map(|layer| reference(layer, sources, &path));
+            starter::house_rule(&file, &bases.collect::<Vec<_>>(), rules)
         }
     };
     disk::write_new(&path, &text).map_err(|error| out.fail(error))?;

@@ -2,21 +2,15 @@
 
 use super::arguments::{Settings, Start};
 use super::output::{Finished, Output};
-use crate::compile::Compiled;
 use crate::disk::{self, Disk};
 use crate::ir::Rules;
 use crate::rulesets::Loader;
-use crate::source::{Code, Diagnostic, Sources, did_you_mean, key, list, printable};
-use crate::table::{Manner, Origin, Setup, Table, faces, fresh_seed};
+use crate::source::{Code, Diagnostic, did_you_mean, key, list, printable, shown};
+use crate::table::{Rulebook, Setup, Table, faces};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-#[derive(Clone)]
-pub struct Loaded {
-    pub rules: Arc<Rules>,
-    pub sources: Arc<Sources>,
-    pub origin: Origin,
-}
+pub type Loaded = Arc<Rulebook>;
 
 pub fn is_data(name: &str) -> bool {
     let name = name.to_lowercase();
@@ -24,7 +18,7 @@ pub fn is_data(name: &str) -> bool {
 }
 
 fn is_rules(file: &Path) -> bool {
-    let name = disk::shown(file);
+    let name = shown(file);
     let is_named = || name.starts_with('+') || matches!(Disk::new().load(&name, None), Ok(Some(_)));
     name.to_lowercase().ends_with(".init") || !file.exists() && is_named()
 }
@@ -33,7 +27,7 @@ fn refuse_save(out: &Output, file: &Path) -> Finished {
     if !disk::is_save(file) {
         return Ok(());
     }
-    let name = disk::shown(file);
+    let name = shown(file);
     let error = Diagnostic::error(Code::Command, format!("`{name}` is a saved fight"));
     Err(out.fail(error.help(format!("`turnwise resume {name}` goes on with it."))))
 }
@@ -50,15 +44,11 @@ pub fn all_rules(out: &Output, wanted: &[String], settings: &Settings) -> Finish
     wanted.iter().try_for_each(|name| refuse_save(out, Path::new(name)))?;
     let disk = Disk::new();
     let loaded = wanted.iter().map(|wanted| {
-        match Origin::compile(&disk::shown(wanted.as_ref()), &settings.set, &disk) {
-            (Compiled { rules: Some(rules), sources, .. }, origin) => {
-                Ok(Loaded { rules: rules.into(), sources: sources.into(), origin })
-            }
-            (Compiled { diagnostics, sources, .. }, _) => Err(out.refuse(&diagnostics, &sources)),
-        }
+        let loaded = Rulebook::load(&shown(wanted.as_ref()), &settings.set, &disk);
+        loaded.map_err(|faults| out.refuse(&faults.diagnostics, &faults.sources))
     });
     let loaded = loaded.collect::<Finished<Vec<Loaded>>>()?;
-    check_settings(out, settings, loaded.iter().map(|it| &*it.rules))?;
+    check_settings(out, settings, loaded.iter().map(|it| &it.rules))?;
     Ok(loaded)
 }
 
@@ -88,7 +78,7 @@ pub fn check_settings<'a>(
 }
 
 pub fn seed(given: Option<u64>) -> u64 {
-    given.unwrap_or_else(fresh_seed)
+    given.unwrap_or_else(disk::fresh_seed)
 }
 
 pub fn setup(out: &Output, files: &[PathBuf], start: &Start) -> Finished<Setup> {
@@ -96,7 +86,7 @@ pub fn setup(out: &Output, files: &[PathBuf], start: &Start) -> Finished<Setup> 
     for file in files {
         refuse_save(out, file)?;
         if is_rules(file) {
-            let message = format!("`{}` stands where the encounter should", disk::shown(file));
+            let message = format!("`{}` stands where the encounter should", shown(file));
             let help = "Join all the rules with `+` and no spaces, as in `dnd5e+mine`.";
             return Err(out.fail(Diagnostic::error(Code::Command, message).help(help)));
         }
@@ -108,18 +98,11 @@ pub fn setup(out: &Output, files: &[PathBuf], start: &Start) -> Finished<Setup> 
     Ok(Setup { rows, seed: seed(start.inputs.seed), rolls, bestiary, ..Setup::default() })
 }
 
-pub fn table(out: &Output, loaded: &Loaded, setup: Setup, manner: Manner) -> Finished<Table> {
-    let table = Table::open(loaded.rules.clone(), loaded.sources.clone(), setup, manner);
-    let mut table = table.map_err(|errors| out.refuse(&errors, &loaded.sources))?;
-    out.report(&table.take_warnings(), &loaded.sources);
-    Ok(table)
-}
-
 pub fn need_combatants(out: &Output, table: &Table, files: &[PathBuf]) -> Finished {
     if table.state().creatures().next().is_some() {
         return Ok(());
     }
-    let files = list(files.iter().map(|file| disk::shown(file)), "or");
+    let files = list(files.iter().map(|file| shown(file)), "or");
     Err(out.fail(
         Diagnostic::error(Code::Encounter, format!("There is no combatant in {files}"))
             .help("Add a row for each, under the headings."),

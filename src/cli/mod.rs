@@ -1,4 +1,5 @@
 //! The command line.
+#![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "a front end may")]
 
 mod arguments;
 mod author;

@@ -165,11 +165,12 @@ impl Asked<'_> {
                 }
             };
             let reasons = ruled_out.iter().map(|RuledOut { method, reason, rule }| {
-                let tried = if *method == Method::Convolved { "Rollers" } else { "Every way" };
-                let lead =
-                    if tried == "Rollers" { "cannot be taken singly" } else { "cannot be tried" };
+                let lead = match method {
+                    Method::Convolved => "Rollers cannot be taken singly",
+                    _ => "Every way cannot be tried",
+                };
                 let rule = rule.as_ref().map(|rule| format!(" ({rule})")).unwrap_or_default();
-                format!(" {tried} {lead}: {reason}{rule}.")
+                format!(" {lead}: {reason}{rule}.")
             });
             notes.push(format!("{rules}: {how}.{}", reasons.collect::<String>()));
         }

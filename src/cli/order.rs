@@ -24,8 +24,10 @@ pub fn run(out: &Output, order: &Order) -> Finished {
     let mut setup = load::setup(out, &order.encounter, &order.start)?;
     setup.last_round = order.turns.is_none().then_some(order.rounds.unwrap_or(1).into());
     let seed = setup.seed;
-    let mut table =
-        load::table(out, &loaded, setup, Manner { defaults: true, ..Manner::default() })?;
+    setup.is_rehearsal = true;
+    let table = Table::open(loaded.clone(), setup, Manner { defaults: true, ..Manner::default() });
+    let mut table = table.map_err(|errors| out.refuse(&errors, &loaded.sources))?;
+    out.report(&table.take_warnings(), &loaded.sources);
     load::need_combatants(out, &table, &order.encounter)?;
     let combatants = table.view().combatants;
     let rounds = order.rounds.unwrap_or(1);
@@ -68,7 +70,7 @@ fn table_chances(
         && table.state().round <= last_round
         && table.state().wait == Wait::Chance
     {
-        table.command("next").map_err(|error| out.refuse(&[error], table.sources()))?;
+        table.go_on().map_err(|error| out.refuse(&[error], table.sources()))?;
         chances.extend(table.chances_opened());
     }
     chances.retain(|chance| chance.round <= last_round);

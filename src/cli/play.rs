@@ -5,138 +5,157 @@ use super::load;
 use super::output::{Finished, Output};
 use super::prompt::Prompt;
 use super::screen;
-use crate::disk::{Keeping, KeptFight, shown, unfinished};
-use crate::source::{Code, Diagnostic};
-use crate::table::{Manner, RealDice, Reply, Table, View};
+use crate::app::{App, Dice, Journal, Keeping, Outcome, Preferences};
+use crate::disk::{self, Disk, time};
+use crate::source::{Code, Diagnostic, shown};
+use crate::table::{RealDice, Table, View};
 use crate::wording::Line;
 use serde::Serialize;
 use std::io::IsTerminal;
-use std::path::Path;
 
 /// How many lines of the log a recap shows.
 const RECAP: usize = 12;
 
 #[derive(Serialize)]
-struct Answer {
+struct Answer<'a> {
     ok: bool,
     error: Option<String>,
     #[serde(flatten)]
     view: View,
-    events: Vec<Line>,
+    events: &'a [Line],
 }
 
 pub fn play(out: &Output, play: &Play) -> Finished {
-    let manner = manner(&play.table.manner, is_interactive(out));
-    let mut fight = start(out, &play.rules, &play.table, manner)?;
-    fight.table.trace = play.table.manner.trace;
-    let news = fight.table.news();
-    converse(out, fight, news)
+    let mut app = app(&play.table.manner, is_interactive(out));
+    start(out, &mut app, &play.rules, &play.table)?;
+    let news = app.table().map(|table| table.news().to_vec());
+    converse(out, app, &news.unwrap_or_default())
 }
 
-pub fn start(out: &Output, rules: &str, asked: &NewTable, manner: Manner) -> Finished<KeptFight> {
-    let loaded = load::rules(out, rules, &asked.start.inputs.settings)?;
-    let setup = load::setup(out, &asked.encounter, &asked.start)?;
-    let table = load::table(out, &loaded, setup, manner)?;
-    KeptFight::start(table, &loaded.origin, &keeping(asked)).map_err(|error| out.fail(error))
+/// `has_people` is whether anyone is there to throw dice.
+pub fn app(asked: &arguments::Manner, has_people: bool) -> App<Disk> {
+    let dice = match asked.real_dice {
+        Some(Whose::All) => Dice::Chosen(RealDice::All),
+        Some(Whose::Players) => Dice::Chosen(RealDice::Players),
+        Some(Whose::None) => Dice::Chosen(RealDice::None),
+        None if asked.defaults => Dice::Generated,
+        None => Dice::Usually(if has_people { RealDice::Players } else { RealDice::None }),
+    };
+    let (defaults, trace) = (asked.defaults, asked.trace);
+    App::new(
+        Disk::new(),
+        Preferences { defaults, dice, trace, names_files: true, ..Preferences::default() },
+    )
 }
 
 pub fn keeping(asked: &NewTable) -> Keeping {
-    let stem = asked.encounter.last().and_then(|file| file.file_stem());
-    match &asked.save {
-        _ if asked.no_save => Keeping::Nowhere,
-        Some(path) => Keeping::At(path.clone()),
-        None => Keeping::Usual(stem.map_or("fight".into(), |it| it.to_string_lossy().into())),
+    if asked.no_save {
+        Keeping::Nowhere
+    } else {
+        asked.save.clone().map_or(Keeping::Usual, Keeping::At)
     }
+}
+
+pub fn start(out: &Output, app: &mut App<Disk>, rules: &str, asked: &NewTable) -> Finished {
+    let book = load::rules(out, rules, &asked.start.inputs.settings)?;
+    let mut setup = load::setup(out, &asked.encounter, &asked.start)?;
+    (app.bestiary, app.preferences.keeping) = (std::mem::take(&mut setup.bestiary), keeping(asked));
+    let stem = asked.encounter.last().and_then(|file| file.file_stem());
+    let name = stem.map_or("fight".to_owned(), |stem| shown(stem.as_ref()));
+    let started = app.start(book, setup, &name, Some(time()));
+    started.map_err(|faults| out.refuse(&faults.diagnostics, &faults.sources))
 }
 
 pub fn resume(out: &Output, resume: &Resume) -> Finished {
+    let mut app = app(&resume.manner, is_interactive(out));
     if resume.list {
-        return list(out);
+        return list(out, &app);
     }
-    let mut fight =
-        reopen(out, resume.file.as_deref(), manner(&resume.manner, is_interactive(out)))?;
-    fight.table.trace = resume.manner.trace;
-    let log: Vec<Line> = fight.table.log().flat_map(|(_, lines)| lines).collect();
-    converse(out, fight, log[log.len().saturating_sub(RECAP)..].to_vec())
+    if resume.rules.is_none() && !resume.settings.set.is_empty() {
+        let error =
+            Diagnostic::error(Code::Option, "A saved fight keeps the options that it began with");
+        return Err(out.fail(error.help("To go on under others, give `--rules` as well.")));
+    }
+    app.bestiary = disk::read_bestiaries(&resume.bestiary).map_err(|error| out.fail(error))?;
+    let rules =
+        resume.rules.as_ref().map(|rules| load::rules(out, rules, &resume.settings)).transpose()?;
+    app.resume(resume.file.as_deref(), rules, Some(time())).map_err(|error| out.fail(error))?;
+    let log = app
+        .table()
+        .into_iter()
+        .flat_map(|table| table.log_from(table.commands().saturating_sub(4 * RECAP)));
+    let log: Vec<Line> = log.flat_map(|(_, lines)| lines).collect();
+    converse(out, app, &log[log.len().saturating_sub(RECAP)..])
 }
 
-/// With no file, the latest unfinished fight.
-pub fn reopen(out: &Output, file: Option<&Path>, manner: Manner) -> Finished<KeptFight> {
-    let none = || {
-        Diagnostic::error(Code::Save, "There is no unfinished fight")
-            .help("`turnwise play` starts one.")
-    };
-    let path = file.map(Path::to_owned).or_else(|| Some(unfinished().next()?.path));
-    let resumed = path.ok_or_else(none).and_then(|path| KeptFight::resume(&path));
-    let (mut fight, warnings) = resumed.map_err(|error| out.fail(error))?;
-    out.report(&warnings, fight.table.sources());
-    fight.table.manner = manner;
-    Ok(fight)
-}
-
-fn list(out: &Output) -> Finished {
-    let fights: Vec<_> = unfinished().collect();
+fn list(out: &Output, app: &App<Disk>) -> Finished {
+    let fights: Vec<_> = app.unfinished().collect();
     if out.json {
         return out.data(&fights);
     }
     let lines = fights.iter().map(|it| {
         let acting = it.acting.as_ref().map(|name| format!(", {name} to act")).unwrap_or_default();
-        format!("{}\n  {}, round {}{acting}", it.file, it.rules, it.round)
+        match it.readable {
+            true => format!("{}\n  {}, round {}{acting}", it.file, it.rules, it.round),
+            false => {
+                format!("{}\n  It cannot be read, and may be open in another turnwise.", it.file)
+            }
+        }
     });
     out.lines(lines.chain(fights.is_empty().then(|| "There is no unfinished fight.".to_owned())))
 }
 
-fn converse(out: &Output, mut fight: KeptFight, opening: Vec<Line>) -> Finished {
+fn converse(out: &Output, mut app: App<Disk>, opening: &[Line]) -> Finished {
     let mut prompt = Prompt::new(is_interactive(out));
-    let mut shown_so_far = show(out, &mut fight.table, &Ok(Reply::Changed), opening);
-    while let Some(line) = shown_so_far.ok().and_then(|()| prompt.read(&fight.table)) {
-        let reply = fight.command(&line);
-        let news = if reply.is_ok() {
-            [fight.table.news(), fight.notes.clone()].concat()
-        } else {
-            Vec::new()
-        };
+    let mut shown_so_far =
+        app.table_mut().map_or(Ok(()), |table| show(out, table, &Ok(Outcome::Changed), opening));
+    while let Some(line) =
+        app.table().filter(|_| shown_so_far.is_ok()).and_then(|table| prompt.read(table))
+    {
+        let outcome = app.line(&line, Some(time()));
         if let Some(error) =
-            reply.as_ref().err().filter(|error| error.code == Code::Save && out.json)
+            outcome.as_ref().err().filter(|error| error.code == Code::Save && out.json)
         {
             out.note(&error.to_string());
         }
-        shown_so_far = show(out, &mut fight.table, &reply, news);
-        if reply == Ok(Reply::Quit) {
+        let Some(table) = app.table_mut() else { break };
+        let news = table.news().to_vec();
+        shown_so_far = show(out, table, &outcome, &news);
+        if outcome == Ok(Outcome::Quit) {
             break;
         }
     }
-    fight.close().map_err(|error| out.fail(error))?;
-    if let Some(save) = fight.save.as_ref().filter(|_| is_interactive(out)) {
-        out.note(&format!("Saved as {}. `turnwise resume` goes on with it.", shown(&save.path)));
+    app.close(Some(time())).map_err(|error| out.fail(error))?;
+    report_doubts(out, &mut app);
+    if let Some(journal) = app.journal().filter(|_| is_interactive(out)) {
+        out.note(&format!(
+            "Saved as {}. `turnwise resume` goes on with it.",
+            shown(journal.place())
+        ));
     }
     shown_so_far
+}
+
+pub fn report_doubts(out: &Output, app: &mut App<Disk>) {
+    app.table_mut()
+        .into_iter()
+        .for_each(|table| out.report(&table.take_warnings(), table.sources()));
 }
 
 fn is_interactive(out: &Output) -> bool {
     !out.json && std::io::stdin().is_terminal() && std::io::stdout().is_terminal()
 }
 
-pub fn manner(asked: &arguments::Manner, has_people: bool) -> Manner {
-    let real_dice = match asked.real_dice {
-        Some(Whose::All) => RealDice::All,
-        Some(Whose::Players) => RealDice::Players,
-        None if has_people && !asked.defaults => RealDice::Players,
-        Some(Whose::None) | None => RealDice::None,
-    };
-    Manner { defaults: asked.defaults, real_dice }
-}
-
 fn show(
     out: &Output,
     table: &mut Table,
-    reply: &Result<Reply, Diagnostic>,
-    news: Vec<Line>,
+    outcome: &Result<Outcome, Diagnostic>,
+    news: &[Line],
 ) -> Finished {
     out.report(&table.take_warnings(), table.sources());
     if !out.json {
-        return screen::show(out, table, reply, &news);
+        return screen::show(out, table, outcome, news);
     }
-    let error = reply.as_ref().err().map(|error| screen::error_text(table, error));
-    out.data(&Answer { ok: reply.is_ok(), error, view: table.view(), events: news })
+    let error = outcome.as_ref().err().map(|error| screen::error_text(table, error));
+    out.data(&Answer { ok: outcome.is_ok(), error, view: table.view(), events: news })
 }

@@ -1,9 +1,11 @@
 //! Draws a fight in 80 columns.
 
 use super::output::{Finished, Output, Style, WIDTH, fit, wrap};
-use crate::source::{Code, Diagnostic, spoken};
-use crate::table::{BudgetView, Combatant, Gauge, Reply, Table, View};
-use crate::wording::{Asked, Line};
+use crate::app::Outcome;
+use crate::engine::Standing;
+use crate::source::{Cue, Diagnostic, spoken};
+use crate::table::{BudgetView, Combatant, Form, Gauge, Prompt, Table, View};
+use crate::wording::{Line, LineKind};
 use unicode_width::UnicodeWidthStr;
 
 /// Past this many rows, the order shows only those around the acting creature.
@@ -17,42 +19,49 @@ pub fn error_text(table: &Table, error: &Diagnostic) -> String {
 pub fn show(
     out: &Output,
     table: &mut Table,
-    reply: &Result<Reply, Diagnostic>,
+    outcome: &Result<Outcome, Diagnostic>,
     news: &[Line],
 ) -> Finished {
     let painted = |style: Style, text: &str| {
         wrap(text, 0).into_iter().map(move |line| out.paint(style, &line))
     };
     let mut lines = Vec::new();
-    match reply {
-        Ok(Reply::Quit) => return Ok(()),
+    match outcome {
+        Ok(Outcome::Quit) => return Ok(()),
         Err(error) if !error.labels.is_empty() => {
             out.report(std::slice::from_ref(error), table.sources())
         }
         Err(error) => {
             lines.extend(painted(Style::Red, &format!("{}.", error.message)));
-            let overrule = (error.code == Code::Refused && error.message.contains(" cannot use "))
-                .then_some("`!` in front overrules it.");
+            let overrule =
+                (error.cue == Some(Cue::Overrulable)).then_some("`!` in front overrules it.");
             let help: Vec<&str> = error.help.as_deref().into_iter().chain(overrule).collect();
             lines.extend(wrap(&help.join(" "), 0).into_iter().filter(|line| !line.is_empty()));
         }
-        Ok(reply) => {
+        Ok(outcome) => {
             for line in news {
                 let rule = line
                     .rule
                     .as_ref()
-                    .filter(|_| line.kind != "trace")
+                    .filter(|_| line.kind != LineKind::Trace)
                     .map(|rule| format!(" [{rule}]"))
                     .unwrap_or_default();
                 // A list of commands has its descriptions in a column.
-                let hang =
-                    if line.text.get(32..33) == Some(" ") && line.kind == "text" { 31 } else { 4 };
+                let hang = if line.text.get(32..33) == Some(" ") && line.kind == LineKind::Text {
+                    31
+                } else {
+                    4
+                };
                 let text = wrap(&format!("{line}{rule}"), hang).into_iter();
                 lines.extend(text.map(|text| {
-                    if line.kind == "offer" { out.paint(Style::Yellow, &text) } else { text }
+                    if line.kind == LineKind::Offer {
+                        out.paint(Style::Yellow, &text)
+                    } else {
+                        text
+                    }
                 }));
             }
-            if *reply == Reply::Changed || news.is_empty() {
+            if *outcome == Outcome::Changed || news.is_empty() {
                 lines.extend(board(out, table));
             }
         }
@@ -72,18 +81,18 @@ fn board(out: &Output, table: &mut Table) -> Vec<String> {
         let next = view
             .slots
             .iter()
-            .find(|slot| slot.state == "waiting")
+            .find(|slot| slot.state == Standing::Waiting)
             .map(|slot| format!(" Next: {}.", slot.name));
         let left = left(&table.spendable(), table.rules().budgets.is_empty());
         lines.extend(wrap(&format!("{acting} is acting.{left}{}", next.unwrap_or_default()), 2));
     }
-    let prompt = match &view.question {
-        Some(question) => asked(question),
+    let prompt = match table.prompt() {
+        Some(prompt) => asked(&prompt),
         None if view.over => {
             "The fight is over. `quit` leaves, and `undo` opens it again.".to_owned()
         }
         None if !view.started => {
-            "`add NAME side=party init=2` brings someone in, and Enter starts the fight.".to_owned()
+            "`add NAME side=party` brings someone in, and Enter starts the fight.".to_owned()
         }
         None if view.acting.is_none() => {
             "Nobody can act. `add` brings someone in, and `end` closes the fight.".to_owned()
@@ -97,7 +106,8 @@ fn board(out: &Output, table: &mut Table) -> Vec<String> {
 fn heading(view: &View, has_rounds: bool) -> String {
     let round = (has_rounds && view.started).then(|| format!("Round {}", view.round));
     let count = view.count.filter(|_| {
-        !has_rounds || view.slots.iter().all(|it| it.state != "now" || it.count != view.count)
+        !has_rounds
+            || view.slots.iter().all(|it| it.state != Standing::Now || it.count != view.count)
     });
     let counters = view
         .counters
@@ -126,13 +136,13 @@ fn rows(out: &Output, view: &View) -> Vec<String> {
     for (at, slot) in view.slots.iter().enumerate() {
         let joins =
             slot.together.is_some() && at > 0 && view.slots[at - 1].together == slot.together;
-        let mark = if slot.state == "now" {
+        let mark = if slot.state == Standing::Now {
             ">"
         } else if joins {
             "&"
-        } else if slot.state == "done" {
+        } else if slot.state == Standing::Done {
             "."
-        } else if slot.state == "later" {
+        } else if slot.state == Standing::Later {
             "-"
         } else {
             " "
@@ -212,8 +222,8 @@ fn draw(out: &Output, row: &Row, widths: [usize; 3]) -> Vec<String> {
 }
 
 fn health(combatant: &Combatant) -> String {
-    let gauges = combatant.gauges().into_iter().map(|Gauge { name, now, most, extra }| {
-        let extra = if extra == 0 { String::new() } else { format!("+{extra}") };
+    let gauges = combatant.gauges.iter().map(|Gauge { name, now, most, extra, .. }| {
+        let extra = if *extra == 0 { String::new() } else { format!("+{extra}") };
         format!("{now}/{most}{extra} {name}")
     });
     gauges.collect::<Vec<_>>().join(" ")
@@ -230,17 +240,12 @@ fn left(budgets: &[BudgetView], has_none: bool) -> String {
     }
 }
 
-fn asked(question: &Asked) -> String {
-    let who = if question.chooser == "DM" || question.text.contains(&question.chooser) {
-        String::new()
-    } else {
-        format!("{}: ", question.chooser)
-    };
-    let more = if question.choices.len() > MOST_ROWS { ", ..." } else { "" };
-    let choices = question.choices[..question.choices.len().min(MOST_ROWS)].join(", ");
-    match question.choices.len() {
-        0 if question.default == "roll" => question.text.clone(),
-        0 | 1 => format!("{who}{} (Enter: {})", question.text, question.default),
-        _ => format!("{who}{} {choices}{more} (Enter: {})", question.text, question.default),
-    }
+fn asked(prompt: &Prompt) -> String {
+    let Form::Choose(form) = &prompt.form else { return prompt.text.clone() };
+    let labels: Vec<&str> =
+        form.choices.iter().take(MOST_ROWS).map(|it| it.label.as_str()).collect();
+    let more = if form.choices.len() > MOST_ROWS { ", ..." } else { "" };
+    let choices =
+        if labels.len() > 1 { format!(" {}{more}", labels.join(", ")) } else { String::new() };
+    format!("{}{choices} (Enter: {})", prompt.addressed(), form.default.label)
 }

@@ -3,29 +3,18 @@
 use super::arguments::Serve;
 use super::output::{Finished, Output};
 use super::play;
-use crate::disk;
-use crate::server::{self, Host, Preferences, Server};
+use crate::app::{App, Keeping};
+use crate::disk::{self, Disk, time};
+use crate::server::{self, Server};
+use crate::source::shown;
 use serde_json::json;
 
 pub fn run(out: &Output, serve: &Serve) -> Finished {
     let fail = |error| out.fail(error);
     let secret = disk::secret(&server::new_secret().map_err(fail)?, serve.new_secret);
     let server = Server::bind(serve.port, serve.lan, secret).map_err(fail)?;
-    let (table, inputs) = (&serve.table, &serve.table.start.inputs);
-    let manner = play::manner(&table.manner, true);
-    let mut fight = match (&serve.rules, &serve.resume) {
-        (Some(rules), _) => Some(play::start(out, rules, table, manner)?),
-        (None, Some(file)) => Some(play::reopen(out, file.as_deref(), manner)?),
-        (None, None) => None,
-    };
-    fight.iter_mut().for_each(|fight| fight.table.trace = table.manner.trace);
-    let keeping = match play::keeping(table) {
-        disk::Keeping::At(_) if fight.is_some() => disk::Keeping::Usual("fight".to_owned()),
-        keeping => keeping,
-    };
-    let preferences = Preferences { manner, trace: table.manner.trace, seed: inputs.seed, keeping };
-    let mut host =
-        Host::new(fight, preferences, disk::read_bestiaries(&inputs.bestiary).map_err(fail)?);
+    let mut app = open(out, serve)?;
+    play::report_doubts(out, &mut app);
     let lan = serve.lan.then(server::lan_address).flatten();
     let players =
         format!("http://{}:{}/", lan.unwrap_or(std::net::Ipv4Addr::LOCALHOST), server.port);
@@ -47,6 +36,37 @@ pub fn run(out: &Output, serve: &Serve) -> Finished {
     if !serve.no_open && open::that_detached(server.dm_address()).is_err() {
         out.note("No browser could be opened. Go to the DM's address yourself.");
     }
-    host.players_address = players;
-    server.run(host).map_err(fail)
+    app.preferences.players_address = players;
+    server.run(app).map_err(fail)
+}
+
+/// The app, with the fight that the call asks for, or else the one that was being served.
+fn open(out: &Output, serve: &Serve) -> Finished<App<Disk>> {
+    let (table, fail) = (&serve.table, |error| out.fail(error));
+    let mut app = play::app(&table.manner, true);
+    let preferences = &mut app.preferences;
+    (preferences.names_files, preferences.remembers) = (false, true);
+    (preferences.seed, preferences.keeping) = (table.start.inputs.seed, play::keeping(table));
+    if let Some(rules) = &serve.rules {
+        let earlier =
+            app.remembered().filter(|it| app.unfinished().any(|fight| fight.place == *it));
+        play::start(out, &mut app, rules, table)?;
+        if let Some(earlier) = earlier {
+            out.note(&format!(
+                "This is a new fight. `--resume {}` goes on with the last.",
+                shown(&earlier)
+            ));
+        }
+        return Ok(app);
+    }
+    app.bestiary = disk::read_bestiaries(&table.start.inputs.bestiary).map_err(fail)?;
+    match (&serve.resume, &app.preferences.keeping) {
+        (Some(file), _) => app.resume(file.as_deref(), None, Some(time())).map_err(fail)?,
+        // The lobby is still there if that fight cannot be opened.
+        (None, Keeping::Usual) => {
+            app.come_back(Some(time())).unwrap_or_else(|error| out.note(&error.to_string()))
+        }
+        (None, _) => {}
+    }
+    Ok(app)
 }

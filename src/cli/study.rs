@@ -47,7 +47,8 @@ impl Study {
         let bestiary = disk::read_bestiaries(&self.inputs.bestiary).map_err(|it| out.fail(it))?;
         let mut said: Vec<Diagnostic> = Vec::new();
         let roster = |loaded: &'a Loaded| -> Result<Roster<'a>, Exit> {
-            let (rows, mut warnings) = encounter::fill(&loaded.rules, &bestiary, &rows);
+            let encounter::Filled { rows, mut warnings, .. } =
+                encounter::fill(&loaded.rules, &bestiary, &rows);
             let roster = Roster::new(&loaded.rules, &loaded.sources, &rows, seed);
             warnings.extend(roster.iter().flat_map(|roster| roster.warnings.clone()));
             warnings.retain(|warning| !said.contains(warning));

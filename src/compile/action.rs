@@ -1,6 +1,7 @@
 //! Budgets, and the types, actions and commands that are paid from them.
 
 use super::compiler::{ACTIONS, Checked, Compiler, Item, keep};
+use super::emit::Maker;
 use super::expression::{and, choice, index_of, not, reach};
 use super::name::KINDS;
 use super::scope::Scope;
@@ -173,8 +174,12 @@ impl<'a> Compiler<'a> {
             this.action_clause(&mut action, clause, test, &steady)
         });
         scope.in_action = true;
-        action.steps =
-            item.steps().map(|steps| self.routine(Some(item), |this| this.steps(steps, &scope)));
+        action.steps = item.steps().map(|steps| {
+            self.routine(Maker::Rule(item), |this| {
+                this.keep_arguments(&scope);
+                this.steps(steps, &scope)
+            })
+        });
         action
     }
 
@@ -202,6 +207,7 @@ impl<'a> Compiler<'a> {
                 let unmet = and(test, not(self.expect(needed, scope, Type::YesNo)?));
                 keep(&mut action.refusals, clause, unmet, self.template(reason, scope)?);
             }
+            Form::List(List::ServesAs, _) => {}
             Form::Mark(Mark::EachTarget) => action.each_target = self.fixed(clause, &test)?,
             Form::Mark(Mark::Quiet) => action.quiet = self.fixed(clause, &test)?,
             _ => self.answer(clause, test, scope, Type::YesNo, &mut action.answers)?,

@@ -122,6 +122,7 @@ impl<'a> Compiler<'a> {
         self.effects();
         self.restrictions();
         self.routines();
+        self.roles();
         self.check_unused();
         self.check_dice();
         self.summarise();

@@ -1,12 +1,14 @@
 //! Effects and durations: what they are, how long they last, and the rules that they bring.
 
 use super::compiler::{Checked, Compiler, EFFECTS, Item, keep};
+use super::emit::Maker;
 use super::expression::{and, index_of, or, reach};
 use super::name::MARKS;
 use super::scope::{Scope, Typed};
 use super::stat::aliases;
 use crate::ir::{
-    Effect, Expression, Kind, Lasting, Listener, Operation, Parameter, Type, Whose, local,
+    Effect, EffectField, Expression, Kind, Lasting, Listener, Operation, Parameter, Type, Whose,
+    local,
 };
 use crate::source::{Code, Diagnostic};
 use crate::syntax::tree::{self, Clause, Form, List, Mark, Moment, Name, Occasion, Period};
@@ -75,7 +77,10 @@ impl<'a> Compiler<'a> {
         for (at, parameter) in effect.parameters.iter().enumerate() {
             scope.bind(
                 &parameter.name,
-                Typed::new(Expression::EffectValue(local::EFFECT, at), parameter.value_type),
+                Typed::new(
+                    Expression::EffectValue(local::EFFECT, EffectField { kind: index, at }),
+                    parameter.value_type,
+                ),
             );
         }
         scope
@@ -162,7 +167,8 @@ impl<'a> Compiler<'a> {
         self.conditional(clause, &scope, |this, test| {
             let test = and(this.action_filter(occasion)?, test);
             let never = test.is_never();
-            let routine = this.routine(Some(item), |this| {
+            let routine = this.routine(Maker::Rule(item), |this| {
+                this.keep_arguments(&scope);
                 if !ending {
                     this.emit(Operation::RequireEffect, clause.span);
                 }

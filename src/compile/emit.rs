@@ -48,16 +48,31 @@ impl Compiler<'_> {
         self.bury(reads);
         self.rules.operations.truncate(start);
         self.rules.spans.truncate(start);
+        for kept in self.rules.kept.iter_mut().rev().take_while(|it| it.during.start > start) {
+            kept.during = start..start;
+        }
         self.calls.retain(|(call, _)| *call < start);
         self.exits.iter_mut().for_each(|jumps| jumps.retain(|jump| *jump < start));
     }
 
-    pub fn routine(&mut self, item: Option<Item>, body: impl FnOnce(&mut Self)) -> Address {
+    pub fn routine(&mut self, maker: Maker, body: impl FnOnce(&mut Self)) -> Address {
+        let (item, purpose) = match maker {
+            Maker::Rule(item) => (Some(item), ""),
+            Maker::Engine(purpose, item) => (item, purpose),
+        };
         let name = item.map(|item| format!("{} {}", item.kind.word(), item.name.text));
         let (start, span) = (self.here(), item.map(|item| item.name.span).unwrap_or_default());
-        self.rules.routines.push(Routine { name: name.unwrap_or_default(), span, start });
-        body(self);
+        let (name, purpose) = (name.unwrap_or_default(), purpose.to_owned());
+        self.rules.routines.push(Routine { name, purpose, span, start });
+        self.keeping(&[], body);
         self.emit(Operation::Return, span);
         start
     }
+}
+
+/// Where a routine comes from.
+pub enum Maker<'a> {
+    Rule(Item<'a>),
+    /// What the engine needs it for, and any rule that gives its steps.
+    Engine(&'a str, Option<Item<'a>>),
 }

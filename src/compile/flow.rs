@@ -1,17 +1,17 @@
 //! The steps that shape a fight: flows, loops, rounds, turns and chances.
 
 use super::compiler::{Checked, Compiler, Item};
+use super::emit::Maker;
 use super::expression::{arithmetic, compare};
 use super::function::Round;
 use super::merge::{layer_at, unit_at};
 use super::scope::Scope;
 use crate::dice::Arithmetic;
 use crate::ir::{Comparison, Crowd, Expression, Fact, Kind, Local, Operation, Type, local, moment};
-use crate::source::{Code, Diagnostic, Span};
+use crate::source::{Code, Cue, Diagnostic, Span};
 use crate::syntax::tree::{self, Name, Period, Repeat, Role, Step};
 
 /// The flow that every fight starts in.
-pub const NO_FLOW: &str = "These rules do not say how a fight runs";
 const FIRST_FLOW: &str = "fight";
 
 impl<'a> Compiler<'a> {
@@ -24,11 +24,13 @@ impl<'a> Compiler<'a> {
             .and_then(|it| it.document.heading.as_ref());
         if let (None, Some(heading)) = (flow, heading.filter(|heading| heading.role != Role::Part))
         {
-            let error = Diagnostic::error(Code::Incomplete, NO_FLOW);
+            let error =
+                Diagnostic::error(Code::Incomplete, "These rules do not say how a fight runs")
+                    .cued(Cue::NoFlow);
             let help = "Add `use common` for ordinary rounds and turns, or write a `flow fight`.";
             self.diagnostics.push(error.at(heading.span).help(help));
         }
-        self.rules.entries.fight = self.routine(flow, |this| {
+        self.rules.entries.fight = self.routine(Maker::Engine("fight", flow), |this| {
             let scope = Scope::of_fight();
             this.emit_moment(moment::FIGHT_START, local::NOBODY, &scope);
             if let Some(flow) = flow {
@@ -118,8 +120,10 @@ impl<'a> Compiler<'a> {
         span: Span,
         body: impl FnOnce(&mut Self),
     ) {
-        self.emit(Operation::Let(each, Expression::NO), span);
-        self.emit_loop(Some(Operation::NextOf { crowd, of, each, done: 0 }), false, span, body);
+        self.keeping(&[(each, "each", member_type(crowd))], |this| {
+            this.emit(Operation::Let(each, Expression::NO), span);
+            this.emit_loop(Some(Operation::NextOf { crowd, of, each, done: 0 }), false, span, body);
+        });
     }
 
     pub fn each(
@@ -153,6 +157,8 @@ impl<'a> Compiler<'a> {
         let Round { crowd, of, each, mut scope } = self.crowd(crowd, scope)?;
         let (last, filter) = (scope.reserve(span)?, self.condition(filter, &scope)?);
         let key = self.expect(key, &scope.steady(), Type::Number)?;
+        self.keep(each, "each", member_type(crowd));
+        self.keep(last, "key reached", Type::Number);
         self.emit(Operation::Let(each, Expression::NO), span);
         let head = Operation::NextBy { crowd, of, each, key, last, done: 0 };
         self.emit_loop(Some(head), false, span, |this| {
@@ -173,6 +179,7 @@ impl<'a> Compiler<'a> {
         let inner = inner.about(each);
         let filter = self.condition(filter, &inner.steady())?;
         let top = self.here();
+        self.keep(each, "each slot", Type::Creature);
         self.emit_loop(
             Some(Operation::NextSlot { each, filter, done: 0, usual: None }),
             false,
@@ -214,6 +221,9 @@ impl<'a> Compiler<'a> {
         let sum = |a: Local, b: Local| {
             arithmetic(Arithmetic::Add, Expression::Local(a), Expression::Local(b), span)
         };
+        for (local, name) in [(count, "count now"), (end, "count end"), (stride, "count step")] {
+            self.keep(local, name, Type::Number);
+        }
         self.emit(Operation::Let(count, first), span);
         self.emit(Operation::Let(end, last.unwrap_or(Expression::Constant(i64::MAX - 1))), span);
         self.emit(
@@ -243,6 +253,7 @@ impl<'a> Compiler<'a> {
             Repeat::Times(times) => {
                 let times = self.expect(times, scope, Type::Number)?;
                 let left = inner.reserve(span)?;
+                self.keep(left, "times left", Type::Number);
                 self.emit(Operation::Let(left, times), span);
                 let fewer = arithmetic(
                     Arithmetic::Subtract,
@@ -322,5 +333,12 @@ impl<'a> Compiler<'a> {
             },
         }
         Ok(())
+    }
+}
+
+fn member_type(crowd: Crowd) -> Type {
+    match crowd {
+        Crowd::Effect | Crowd::Borne(_) => Type::Effect(None),
+        _ => Type::Creature,
     }
 }

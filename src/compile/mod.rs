@@ -11,12 +11,14 @@ mod flow;
 mod function;
 mod inline;
 mod item;
+mod kept;
 mod load;
 mod merge;
 mod moment;
 mod name;
 mod occasion;
 mod order;
+mod role;
 mod roll;
 mod scope;
 mod stat;
@@ -29,7 +31,7 @@ pub use load::Unit;
 
 use crate::ir::{Role, Rules};
 use crate::rulesets::{self, Loader};
-use crate::source::{Code, Diagnostic, Sources, key, list};
+use crate::source::{Code, Cue, Diagnostic, Sources, key, list};
 use compiler::Compiler;
 use load::Load;
 use merge::Merge;
@@ -75,7 +77,7 @@ pub fn compile(rules: &str, settings: &[(String, String)], loader: &dyn Loader) 
         }
     }
     // Without its usual part, a file lacks many names.
-    if found.iter().any(|error| error.message == flow::NO_FLOW) {
+    if found.iter().any(|error| error.cue == Some(Cue::NoFlow)) {
         found.retain(|error| error.code != Code::UnknownName);
     }
     found.retain(|diagnostic| !follows_from(diagnostic, &slips, &units, &sources));

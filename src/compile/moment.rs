@@ -1,6 +1,7 @@
 //! Turns each moment into one straight list of operations, in the order that the manual gives.
 
 use super::compiler::{Checked, Compiler, Item};
+use super::emit::Maker;
 use super::expression::{and, compare, or};
 use super::occasion::Cause;
 use super::scope::Scope;
@@ -8,7 +9,7 @@ use crate::ir::{
     BudgetChange, Comparison, Crowd, Expression, Kind, Local, Operation, Type, local, moment,
 };
 use crate::source::Span;
-use crate::syntax::tree::{Clause, Form, Occasion, Whose};
+use crate::syntax::tree::{Clause, Form, Moment, Occasion, Period, Whose};
 use std::collections::HashMap;
 
 type Rule<'a> = (Item<'a>, &'a Clause, &'a Occasion);
@@ -151,8 +152,9 @@ impl<'a> Compiler<'a> {
         let test = self.conditional(clause, &about_one, |_, test| Ok(test))?;
         let test = and(self.action_filter(occasion)?, test);
         let budget = &mut self.rules.budgets[index];
-        if !test.is_never() && !budget.refills.contains(&occasion.span) {
-            budget.refills.push(occasion.span);
+        let refill = (occasion.span, !matches!(occasion.moment, Moment::Start(Period::Fight)));
+        if !test.is_never() && !budget.refills.contains(&refill) {
+            budget.refills.push(refill);
         }
         match (
             test.constant(),
@@ -234,7 +236,10 @@ impl<'a> Compiler<'a> {
                 _ => {}
             }
             if !listeners.rules.is_empty() || listeners.has_effect_rules || listeners.has_timers {
-                let routine = self.routine(None, |this| {
+                let (name, scope) =
+                    (self.rules.moments[moment].name.clone(), self.brought_by(moment));
+                let routine = self.routine(Maker::Engine(&name, None), |this| {
+                    this.keep_arguments(&scope);
                     this.emit_moment(moment, local::SELF, &Scope::of_creature())
                 });
                 self.rules.moments[moment].routine = Some(routine);
@@ -247,6 +252,14 @@ impl<'a> Compiler<'a> {
                 *routine = *start;
             }
         }
+    }
+
+    /// The arguments of a moment that the rules declare.
+    fn brought_by(&mut self, moment: usize) -> Scope {
+        let scope = Scope::of_creature();
+        let Cause::Declared(index) = self.moments[moment].cause else { return scope };
+        let item = self.all(&[Kind::Moment])[index];
+        self.with_parameters(item, scope.clone()).unwrap_or(scope)
     }
 
     /// A trigger has a routine for each of its moments, since each brings other names.
@@ -267,7 +280,8 @@ impl<'a> Compiler<'a> {
                 );
                 let built = scope.and_then(|scope| {
                     self.conditional(clause, &scope, |this, _| {
-                        Ok(this.routine(Some(item), |this| {
+                        Ok(this.routine(Maker::Rule(item), |this| {
+                            this.keep_arguments(&scope);
                             this.steps(item.steps().unwrap_or_default(), &scope)
                         }))
                     })
@@ -280,15 +294,17 @@ impl<'a> Compiler<'a> {
 
     fn engine_routines(&mut self) {
         let (scope, nowhere) = (Scope::of_creature(), Span::default());
-        self.rules.entries.end_turn =
-            self.routine(None, |this| this.end_turn(local::SELF, &scope, nowhere));
-        self.rules.entries.end_fight = self.routine(None, |this| {
+        self.rules.entries.end_turn = self.routine(Maker::Engine("end turn", None), |this| {
+            this.end_turn(local::SELF, &scope, nowhere)
+        });
+        self.rules.entries.end_fight = self.routine(Maker::Engine("end fight", None), |this| {
             this.emit_moment(moment::FIGHT_END, local::NOBODY, &scope);
             this.emit(Operation::CloseFight, nowhere);
         });
-        self.rules.entries.offers =
-            self.routine(None, |this| _ = this.emit(Operation::AwaitOffers, nowhere));
-        self.rules.entries.action = self.routine(None, |this| {
+        self.rules.entries.offers = self.routine(Maker::Engine("offers", None), |this| {
+            _ = this.emit(Operation::AwaitOffers, nowhere)
+        });
+        self.rules.entries.action = self.routine(Maker::Engine("action", None), |this| {
             for operation in [
                 Operation::AnnounceAction { before: true },
                 Operation::AwaitOffers,
@@ -300,7 +316,7 @@ impl<'a> Compiler<'a> {
                 this.emit(operation, nowhere);
             }
         });
-        self.rules.entries.join = self.routine(None, Self::join);
+        self.rules.entries.join = self.routine(Maker::Engine("join", None), Self::join);
     }
 
     /// A latecomer makes the rolls that everyone else has made.

@@ -3,7 +3,7 @@
 use super::compiler::{ACTIONS, Checked, Compiler, EFFECTS, Read, STATS, Symbol};
 use super::merge::{Merged, Space};
 use super::scope::{Scope, Typed};
-use crate::ir::{EffectTrait, Expression, Fact, Kind, Local, Trait, Type, local};
+use crate::ir::{EffectField, EffectTrait, Expression, Fact, Kind, Local, Trait, Type, local};
 use crate::source::{Code, Diagnostic, did_you_mean, list};
 use crate::syntax::tree::{self, ExpressionKind, Name, ValueType};
 
@@ -322,10 +322,11 @@ impl<'a> Compiler<'a> {
 
     fn effect_field(&mut self, effect: Local, which: Option<usize>, name: &Name) -> Checked<Typed> {
         let parameters = which.map_or(&[][..], |which| &self.rules.effects[which].parameters);
-        if let Some(index) = parameters.iter().position(|parameter| parameter.name == name.text) {
+        let at = parameters.iter().position(|parameter| parameter.name == name.text);
+        if let Some((kind, at)) = which.zip(at) {
             return Ok(Typed::new(
-                Expression::EffectValue(effect, index),
-                parameters[index].value_type,
+                Expression::EffectValue(effect, EffectField { kind, at }),
+                parameters[at].value_type,
             ));
         }
         let found = entry(EFFECT_TRAITS, name).ok_or_else(|| {

@@ -19,6 +19,19 @@ pub enum Cause {
     Declared(usize),
 }
 
+impl Cause {
+    fn word(self) -> &'static str {
+        match self {
+            Self::Fixed(_) => "at",
+            Self::Gains(_) => "gains",
+            Self::Loses(_) => "loses",
+            Self::Rolls(_) => "rolls",
+            Self::Changes(_) => "changes",
+            Self::Declared(_) => "is",
+        }
+    }
+}
+
 /// All that happens at one moment.
 #[derive(Clone)]
 pub struct Listeners<'a> {
@@ -29,28 +42,28 @@ pub struct Listeners<'a> {
     pub has_timers: bool,
 }
 
-/// In the order of `ir::moment`.
-const FIXED: [&str; 14] = [
-    "the start of the fight",
-    "the end of the fight",
-    "the start of the round",
-    "the end of the round",
-    "the start of {}'s turn",
-    "the end of {}'s turn",
-    "the start of {}'s chance",
-    "the end of {}'s chance",
-    "{} starts an action",
-    "{} finishes an action",
-    "{} joins",
-    "{} leaves",
-    "{} suspends a turn",
-    "{} resumes a turn",
+/// In the order of `ir::moment`: the name of each, and how it reads after "until".
+const FIXED: [(&str, &str); 14] = [
+    ("start of fight", "start of fight"),
+    ("end of fight", "end of fight"),
+    ("start of round", "start of round"),
+    ("end of round", "end of round"),
+    ("start of turn", "start of {}'s turn"),
+    ("end of turn", "end of {}'s turn"),
+    ("start of chance", "start of {}'s chance"),
+    ("end of chance", "end of {}'s chance"),
+    ("before action", "{} starts an action"),
+    ("after action", "{} finishes an action"),
+    ("joins", "{} joins"),
+    ("leaves", "{} leaves"),
+    ("suspends", "{} suspends a turn"),
+    ("resumes", "{} resumes a turn"),
 ];
 
 impl<'a> Compiler<'a> {
     pub fn find_listeners(&mut self) {
-        for (index, wording) in FIXED.iter().enumerate() {
-            self.intern_moment(Cause::Fixed(index), (*wording).to_owned());
+        for (index, (name, wording)) in FIXED.iter().enumerate() {
+            self.intern_moment(Cause::Fixed(index), (*name).to_owned(), (*wording).to_owned());
             // A DM can time any effect by these.
             self.moments[index].has_timers =
                 (moment::FIGHT_END..=moment::TURN_END).contains(&index);
@@ -144,14 +157,15 @@ impl<'a> Compiler<'a> {
                 (Cause::Declared(self.find(name, &[Kind::Moment])?.index), verb, name)
             }
         };
-        Ok(self.intern_moment(cause, format!("{verb} {}", spoken(&name.text))))
+        let wording = format!("{verb} {}", spoken(&name.text));
+        Ok(self.intern_moment(cause, format!("{} {}", cause.word(), name.text), wording))
     }
 
-    fn intern_moment(&mut self, cause: Cause, wording: String) -> usize {
+    fn intern_moment(&mut self, cause: Cause, name: String, wording: String) -> usize {
         self.moments.iter().position(|known| known.cause == cause).unwrap_or_else(|| {
             let (rules, has_effect_rules, has_timers) = (Vec::new(), false, false);
             self.moments.push(Listeners { cause, rules, has_effect_rules, has_timers });
-            self.rules.moments.push(ir::Moment { wording, routine: None });
+            self.rules.moments.push(ir::Moment { name, wording, routine: None });
             self.moments.len() - 1
         })
     }

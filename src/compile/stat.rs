@@ -9,7 +9,7 @@ use crate::ir::{
     Setting, Stat, Type, Usage, local,
 };
 use crate::limits;
-use crate::source::{Code, Diagnostic, did_you_mean, key, list};
+use crate::source::{Code, Diagnostic, Misread, did_you_mean, key, list};
 use crate::syntax::tree::{self, Clause, Form, List, Mark, Name, Named, Value, ValueType};
 
 const TYPES: &[(&str, Type)] = &[
@@ -120,11 +120,12 @@ impl<'a> Compiler<'a> {
             let name = item.name.text.clone();
             let given = self.settings.iter().rfind(|(option, _)| key(option) == name);
             let given = given.map(|(_, text)| self.rules.parse_value(value_type, text)).transpose();
-            let given = given.map_err(|cause| {
+            let given = given.map_err(|Misread { cause, guess }| {
                 Diagnostic::error(
                     Code::Option,
                     format!("The option `{name}` cannot be set so: {cause}"),
                 )
+                .or_help(guess)
             });
             let value = self.report(given).flatten().unwrap_or(default);
             let description = item.description();

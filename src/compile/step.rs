@@ -11,10 +11,17 @@ use crate::syntax::tree::{self, Name, Plain, Step, StepKind};
 impl<'a> Compiler<'a> {
     pub fn steps(&mut self, steps: &[Step], scope: &Scope) {
         let mut scope = scope.clone();
-        for step in steps {
-            let built = self.deeper(step.span, |this| this.step(step, &mut scope));
-            self.report(built);
-        }
+        self.keeping(&[], |this| {
+            for step in steps {
+                let first = this.rules.kept.len();
+                let built = this.deeper(step.span, |this| this.step(step, &mut scope));
+                this.report(built);
+                // A `let` lasts to the end of its block, and any other step's values to its own end.
+                if !matches!(step.kind, StepKind::Let(..)) {
+                    this.release(first);
+                }
+            }
+        });
     }
 
     fn step(&mut self, step: &Step, scope: &mut Scope) -> Checked {
@@ -25,6 +32,7 @@ impl<'a> Compiler<'a> {
                 let found = self.report(found).unwrap_or(Typed::new(Expression::NO, Type::Unknown));
                 let local = scope.reserve(name.span)?;
                 scope.bind(&name.text, Typed::local(local, found.value_type));
+                self.keep(local, &format!("let {}", name.text), found.value_type);
                 self.emit(Operation::Let(local, found.value), span);
             }
             StepKind::If(test, then, otherwise) => self.branch(test, then, otherwise, scope, span),
@@ -32,6 +40,7 @@ impl<'a> Compiler<'a> {
                 let who = self.expect(who, scope, Type::Creature)?;
                 let mut inner = scope.clone();
                 let local = inner.reserve(span)?;
+                self.keep(local, "as", Type::Creature);
                 self.emit(Operation::Let(local, who), span);
                 self.only_if(Expression::Local(local), span, |this| {
                     this.steps(body, &inner.about(local))
@@ -191,17 +200,17 @@ impl<'a> Compiler<'a> {
             Expression::Local(local) if is_let => {
                 return Ok(Operation::Let(*local, self.expect(value, scope, found.value_type)?));
             }
-            Expression::EffectValue(effect, index) => Some((Expression::Local(*effect), *index)),
+            Expression::EffectValue(effect, field) => Some((Expression::Local(*effect), *field)),
             Expression::Let(_, effect, inner) => match **inner {
-                Expression::EffectValue(_, index) => Some(((**effect).clone(), index)),
+                Expression::EffectValue(_, field) => Some(((**effect).clone(), field)),
                 _ => None,
             },
             _ => None,
         };
-        if let Some((effect, index)) = of_effect {
+        if let Some((effect, field)) = of_effect {
             return Ok(Operation::SetEffectValue {
                 effect,
-                index,
+                field,
                 value: self.expect(value, scope, found.value_type)?,
             });
         }

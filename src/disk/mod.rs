@@ -1,18 +1,26 @@
-//! Files on this machine: rulesets, encounters and saved fights.
+//! What this machine has: its files, its clock and its chance.
+#![allow(
+    clippy::disallowed_methods,
+    clippy::disallowed_types,
+    reason = "this is where they belong"
+)]
 
-mod kept;
+mod files;
+mod journal;
 mod rulesets;
-mod save;
+mod storage;
 
-pub use kept::{Keeping, KeptFight, unfinished};
+pub use files::{replace, write_new, write_report};
+pub use journal::is_save;
 pub use rulesets::{Disk, read_ruleset};
-pub use save::{is_save, replace, saves, write_new, write_report};
 
 use crate::encounter::{self, Beast, Row};
 use crate::limits;
-use crate::source::{Code, Diagnostic, closest, is_code, printable};
+use crate::source::{Code, Diagnostic, closest, printable, shown};
+use std::hash::{BuildHasher, Hasher, RandomState};
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 /// Reads at most one byte past `most`, so that an endless file is refused at once.
 fn read(path: &Path, most: u64) -> Result<Vec<u8>, String> {
@@ -33,8 +41,14 @@ fn read(path: &Path, most: u64) -> Result<Vec<u8>, String> {
     }
 }
 
-pub fn shown(path: &Path) -> String {
-    path.display().to_string().replace(is_code, "?")
+/// In milliseconds since 1970.
+pub fn time() -> u64 {
+    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as u64)
+}
+
+/// A seed that a person can retype, and that JSON keeps exactly.
+pub fn fresh_seed() -> u64 {
+    RandomState::new().build_hasher().finish() % 1_000_000_000
 }
 
 pub fn read_data(path: &Path) -> Result<Vec<u8>, Diagnostic> {

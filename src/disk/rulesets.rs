@@ -1,9 +1,9 @@
 //! Finds rulesets on disk, beside those that are built in.
 
-use super::{folder, read, shown};
+use super::{folder, read};
 use crate::limits;
 use crate::rulesets::{EXTENSION, Found, Loader, Shipped, id_of, is_path};
-use crate::source::{decode, key};
+use crate::source::{decode, key, shown};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug, Default)]

@@ -3,20 +3,19 @@
 use crate::dice::{self, Notation};
 use crate::engine::{Arguments, Given, Lexicon, NO_ARGUMENTS};
 use crate::ir::{Effect, Rules, Type, parse_number};
-use crate::source::spoken;
+use crate::source::{Misread, spoken};
 
 /// What people write in a cell that does not apply.
 pub fn is_blank(text: &str) -> bool {
     ["", "-", "–", "—", "n/a", "na", "none", "?"].contains(&text.to_lowercase().as_str())
 }
 
-/// The error is the cause.
 pub fn stat_value(
     rules: &Rules,
     lexicon: &mut Lexicon,
     value_type: Type,
     text: &str,
-) -> Result<Given, String> {
+) -> Result<Given, Misread> {
     // A spreadsheet keeps `+2` as text by way of an apostrophe or an equals sign.
     let bare = text.strip_prefix(['\'', '=']).unwrap_or(text).trim_matches('"');
     let (before, inside) = bare.split_once('(').map_or((bare, ""), |(before, rest)| {
@@ -32,7 +31,7 @@ pub fn stat_value(
         }
         Type::Action => match rules.action_named(text) {
             Some(action) => Ok(Given::Value(action as i64 + 1)),
-            None => Err(format!("`{text}` is not an action in these rules")),
+            None => Err(format!("`{text}` is not an action in these rules").into()),
         },
         _ => rules
             .parse_value(value_type, if before.is_empty() { bare } else { before })
@@ -48,7 +47,7 @@ pub fn stat_value(
                     counted.and_then(|(number, _)| rules.parse_value(value_type, number).ok());
                 dice.map(|dice| Given::Dice(lexicon.add_dice(dice)))
                     .or(number.map(Given::Value))
-                    .ok_or_else(|| too_much(bare).unwrap_or(cause))
+                    .ok_or_else(|| too_much(bare).map_or(cause, Misread::from))
             }),
     }
 }
@@ -77,7 +76,7 @@ pub fn effect_values(
     lexicon: &mut Lexicon,
     effect: &Effect,
     text: &str,
-) -> Result<Arguments, String> {
+) -> Result<Arguments, Misread> {
     let text = text.replace(['(', ')'], " ");
     let mut words: &[&str] = &text.split_whitespace().collect::<Vec<_>>();
     let mut values = NO_ARGUMENTS;
@@ -99,11 +98,14 @@ pub fn effect_values(
                     "`{}` needs its {}",
                     spoken(&effect.name),
                     spoken(&parameter.name)
-                ));
+                )
+                .into());
             }
             (None, false) => match stat_value(rules, lexicon, parameter.value_type, &own)? {
                 Given::Value(value) => value,
-                Given::Dice(_) => return Err(format!("`{own}` is dice, and this needs a number")),
+                Given::Dice(_) => {
+                    return Err(format!("`{own}` is dice, and this needs a number").into());
+                }
             },
         };
         words = rest;
@@ -111,7 +113,8 @@ pub fn effect_values(
     match words {
         [] => Ok(values),
         extra => {
-            Err(format!("`{}` is more than `{}` takes", extra.join(" "), spoken(&effect.name)))
+            Err(format!("`{}` is more than `{}` takes", extra.join(" "), spoken(&effect.name))
+                .into())
         }
     }
 }

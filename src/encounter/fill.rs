@@ -7,11 +7,18 @@ use crate::ir::Rules;
 use crate::source::{Code, Diagnostic, did_you_mean, key};
 use std::collections::HashMap;
 
-/// A row's own cells win. Gives the filled rows, and a warning for each guess that they now rest on.
-pub fn fill(rules: &Rules, bestiary: &[Beast], rows: &[Row]) -> (Vec<Row>, Vec<Diagnostic>) {
+pub struct Filled<'a> {
+    pub rows: Vec<Row>,
+    /// One for each guess that the rows now rest on.
+    pub warnings: Vec<Diagnostic>,
+    pub used: Vec<&'a Beast>,
+}
+
+/// A row's own cells win.
+pub fn fill<'a>(rules: &Rules, bestiary: &'a [Beast], rows: &[Row]) -> Filled<'a> {
     let by_name: HashMap<String, &Beast> =
         bestiary.iter().rev().map(|beast| (key(&beast.name), beast)).collect();
-    let (mut rows, mut warnings) = (rows.to_vec(), Vec::new());
+    let (mut rows, mut warnings, mut used) = (rows.to_vec(), Vec::new(), Vec::new());
     for row in rows.iter_mut().filter(|_| !bestiary.is_empty()) {
         // A `monster` column beside `name` says what a named creature is.
         let names: Vec<&str> = row
@@ -32,12 +39,11 @@ pub fn fill(rules: &Rules, bestiary: &[Beast], rows: &[Row]) -> (Vec<Row>, Vec<D
             .filter(|(_, text)| !is_blank(text))
             .map(|(it, _)| column(rules, it))
             .collect();
-        own.extend(
-            own.iter()
-                .filter_map(|it| it.strip_prefix("max_"))
-                .map(str::to_owned)
-                .collect::<Vec<_>>(),
-        );
+        // A row that gives a maximum starts full, and not at the bestiary's figure.
+        for gauge in &rules.roles.gauges {
+            let [stat, maximum] = [gauge.stat, gauge.maximum].map(|it| &rules.stats[it].name);
+            own.extend(own.contains(maximum).then(|| stat.clone()));
+        }
         let warning =
             |text: String| Diagnostic::warning(Code::Bestiary, format!("{}: {text}", row.place));
         let Some(beast) = found else {
@@ -56,6 +62,7 @@ pub fn fill(rules: &Rules, bestiary: &[Beast], rows: &[Row]) -> (Vec<Row>, Vec<D
                 .then(|| format!("To say otherwise, give it `{heading}` yourself."));
             warnings.push(warning(format!("for {}, {doubt}", beast.name)).or_help(help));
         }
+        used.push(*beast);
         row.cells.retain(|(_, text)| !is_blank(text));
         let is_known = |name: &str| {
             fixed(name).is_some()
@@ -67,7 +74,7 @@ pub fn fill(rules: &Rules, bestiary: &[Beast], rows: &[Row]) -> (Vec<Row>, Vec<D
         });
         row.cells.extend(gaps.cloned());
     }
-    (rows, warnings)
+    Filled { rows, warnings, used }
 }
 
 /// One name for all the headings that mean a column.

@@ -15,7 +15,7 @@ pub use bestiary::{Beast, read as read_bestiary};
 pub use cell::{effect_values, stat_value};
 pub use column::is_party;
 pub use example::{EXAMPLES, example_at};
-pub use fill::fill;
+pub use fill::{Filled, fill};
 pub use roster::{Enlisted, Muster};
 
 use crate::limits;
@@ -24,6 +24,7 @@ use serde::{Deserialize, Serialize};
 
 /// One creature or group as it was written, whatever the rules.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Row {
     /// Where it came from, such as `ambush.csv, row 3`.
     pub place: String,

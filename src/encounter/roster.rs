@@ -7,7 +7,7 @@ use crate::dice::{self, Generator};
 use crate::engine::{Given, Lexicon, NO_ARGUMENTS, Recruit, Sort, State};
 use crate::ir::{Effect, Kind, Rules, Usage, parse_number, parse_yes_no};
 use crate::limits;
-use crate::source::{Code, Diagnostic, closest, key, split_guess};
+use crate::source::{Code, Diagnostic, Misread, closest, key};
 use std::collections::{HashMap, HashSet};
 
 /// The side of anyone whose row names none.
@@ -18,6 +18,8 @@ const USUAL_SIDE: &str = "foes";
 pub struct Enlisted {
     pub recruit: Recruit,
     pub notes: Vec<(String, String)>,
+    /// The name in its row, before any number was put after it.
+    pub stem: String,
 }
 
 pub struct Muster<'a> {
@@ -108,7 +110,7 @@ impl<'a> Muster<'a> {
         *room = room.checked_sub(count).ok_or_else(|| {
             wrong(&row.place, format!("a fight may have at most {} combatants", self.most()))
         })?;
-        let mut enlisted = Enlisted::default();
+        let mut enlisted = Enlisted { stem: name.clone(), ..Enlisted::default() };
         let recruit = &mut enlisted.recruit;
         let side = fixed_cell(row, Fixed::Side).map_or(USUAL_SIDE, |(_, side)| side);
         (recruit.side, recruit.party) = (self.side(side), is_party(side));
@@ -130,7 +132,7 @@ impl<'a> Muster<'a> {
                 Some(_) => Ok(()),
                 None => self.cell(row, heading, text, &place, &mut enlisted),
             };
-            self.diagnostics.extend(read.err().map(|cause| with_guess(&place, &cause)));
+            self.diagnostics.extend(read.err().map(|it| wrong(&place, it.cause).or_help(it.guess)));
         }
         Ok(enlisted)
     }
@@ -191,7 +193,7 @@ impl<'a> Muster<'a> {
         text: &str,
         place: &str,
         enlisted: &mut Enlisted,
-    ) -> Result<(), String> {
+    ) -> Result<(), Misread> {
         let name = heading_key(heading);
         let inside = heading.split(['(', ')']).nth(1).unwrap_or_default();
         let stat = self.rules.stat_named(&name).or_else(|| self.rules.stat_named(inside));
@@ -246,19 +248,19 @@ impl<'a> Muster<'a> {
         text: &str,
         place: &str,
         recruit: &mut Recruit,
-    ) -> Result<(), String> {
+    ) -> Result<(), Misread> {
         let stat = &self.rules.stats[index];
-        let most = self.rules.stat_named(&format!("max_{}", stat.name));
+        let most = self.rules.roles.gauges.iter().find(|it| it.stat == index).map(|it| it.maximum);
         if let (Some(most), Some((now, top))) = (most, text.split_once('/')) {
             self.stat(most, top.trim(), place, recruit)?;
             return self.stat(index, now.trim(), place, recruit);
         }
         let given = match stat_value(self.rules, self.lexicon, stat.value_type, text) {
             // One file runs under every ruleset, and each has plans of its own.
-            Err(cause) if stat.kind == Kind::Declaration => {
+            Err(Misread { cause, .. }) if stat.kind == Kind::Declaration => {
                 self.warn(
                     &key(text),
-                    format!("{place}: {}", cause.split(". ").next().unwrap_or(&cause)),
+                    format!("{place}: {cause}"),
                     "The usual plan is used instead.".to_owned(),
                 );
                 return Ok(());
@@ -285,14 +287,16 @@ impl<'a> Muster<'a> {
         }
         match recruit.stats.iter().find(|(known, _)| *known == index) {
             Some((_, earlier)) if *earlier != given => {
-                return Err(format!("another column gives `{}` a different value", stat.name));
+                return Err(
+                    format!("another column gives `{}` a different value", stat.name).into()
+                );
             }
             _ => recruit.stats.push((index, given)),
         }
         Ok(())
     }
 
-    fn effect(&mut self, index: usize, text: &str, recruit: &mut Recruit) -> Result<(), String> {
+    fn effect(&mut self, index: usize, text: &str, recruit: &mut Recruit) -> Result<(), Misread> {
         let effect = &self.rules.effects[index];
         let takes_number =
             effect.parameters.first().is_some_and(|first| first.value_type.is_number());
@@ -302,7 +306,7 @@ impl<'a> Muster<'a> {
                 effect_values(self.rules, self.lexicon, effect, "")?
             }
             None if effect.parameters.is_empty() && !text.is_empty() => {
-                return Err(format!("`{text}` is not yes or no"));
+                return Err(format!("`{text}` is not yes or no").into());
             }
             _ => effect_values(self.rules, self.lexicon, effect, text)?,
         };
@@ -313,7 +317,7 @@ impl<'a> Muster<'a> {
     }
 
     /// A yes/no stat, an effect with its values, or else a plain label.
-    fn tag(&mut self, tag: &str, place: &str, enlisted: &mut Enlisted) -> Result<(), String> {
+    fn tag(&mut self, tag: &str, place: &str, enlisted: &mut Enlisted) -> Result<(), Misread> {
         let words: Vec<&str> =
             tag.split([' ', '=']).filter(|word| !word.is_empty()).take(20).collect();
         for length in (1..=words.len()).rev() {
@@ -367,9 +371,4 @@ fn fixed_cell(row: &Row, column: Fixed) -> Option<&(String, String)> {
         fixed(&cell.0).filter(|(it, _)| *it == column).map(|(_, rank)| (rank, cell))
     });
     ranked.min_by_key(|(rank, _)| *rank).map(|(_, cell)| cell)
-}
-
-fn with_guess(place: &str, cause: &str) -> Diagnostic {
-    let (cause, guess) = split_guess(cause);
-    wrong(place, cause).or_help(guess)
 }

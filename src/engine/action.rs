@@ -304,7 +304,6 @@ impl<'a, D: Driver> Machine<'a, D> {
     /// Pays, and sets the action going. One that was overruled costs nothing.
     pub(super) fn start(&mut self, priced: Priced, verdict: Verdict) -> Result<(), Stop> {
         let purse = verdict.map(Some).or_else(|refusal| self.refuse(refusal).map(|()| None))?;
-        self.touched = true;
         let Doing { who, action, ref aims, .. } = priced.doing;
         self.emit(|_| Event::Did {
             who,

@@ -339,29 +339,6 @@ impl<D: Driver> Machine<'_, D> {
         self.emit(|_| Event::Swapped(who, other));
     }
 
-    /// Ends the present chance, so that the flow goes on from the first slot that is not taken.
-    pub(super) fn arrange(&mut self, round: i64, order: &[(Id, i64, bool)]) {
-        let mut old = std::mem::take(&mut self.state.agenda.slots);
-        let mut slots = Vec::new();
-        for (who, count, taken) in order.iter().copied() {
-            let own = old
-                .iter()
-                .position(|slot| slot.is_real() && slot.owner == who)
-                .map(|at| old.remove(at));
-            slots.extend(own.map(|slot| Slot {
-                count,
-                taker: who,
-                mark: if taken { Mark::Used } else { Mark::Waiting },
-                ..slot
-            }));
-        }
-        slots.extend(old);
-        let state = &mut *self.state;
-        (state.agenda.slots, state.agenda.current, state.agenda.cursor) = (slots, None, 0);
-        state.round = state.round.max(round);
-        state.chances.iter_mut().for_each(|chance| chance.finished = true);
-    }
-
     /// Ties an effect to the present place in the order.
     pub(super) fn add_marker(&mut self, effect: EffectId) -> Result<i64, Stop> {
         let slots = &self.state.agenda.slots;

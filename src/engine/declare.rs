@@ -46,6 +46,7 @@ impl<D: Driver> Machine<'_, D> {
                 (if let [only] = askers[..] { only } else { NOBODY }, Choice::of(1));
             let question = Question {
                 chooser,
+                about: askers,
                 topic: Topic::Plans(index),
                 value_type: Type::YesNo,
                 choices: vec![accept],

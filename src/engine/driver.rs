@@ -66,7 +66,7 @@ pub trait Driver {
     }
 
     /// Picks a place in `owners`, for an order that is drawn.
-    fn draw_slot(&mut self, owners: &[Id]) -> Result<usize, Stop> {
+    fn draw_slot(&mut self, _state: &State, owners: &[Id]) -> Result<usize, Stop> {
         self.pick(owners.len())
     }
 
@@ -90,7 +90,7 @@ pub trait Driver {
 
     /// None leaves the question to a person.
     #[inline]
-    fn answer(&mut self, question: &Question) -> Result<Option<Choice>, Stop> {
+    fn answer(&mut self, _state: &State, question: &Question) -> Result<Option<Choice>, Stop> {
         Ok(Some(question.default))
     }
 
@@ -148,6 +148,8 @@ pub struct Call {
 pub struct Question {
     /// Nobody means the DM.
     pub chooser: Id,
+    /// Whom it concerns, besides any creatures among its choices.
+    pub about: Vec<Id>,
     pub topic: Topic,
     pub value_type: Type,
     /// Empty if any number will do.
@@ -189,11 +191,21 @@ impl Question {
         let choices = creatures.iter().map(|id| Choice::of(*id as i64)).collect();
         Self {
             chooser,
+            about: Vec::new(),
             topic,
             value_type: Type::Creature,
             choices,
             default: Choice::of(default as i64),
         }
+    }
+
+    /// Whether it takes any number, or any mix of its words.
+    pub fn is_open_ended(&self) -> bool {
+        self.choices.is_empty() || matches!(self.value_type, Type::Words { several: true, .. })
+    }
+
+    pub fn takes(&self, choice: Choice) -> bool {
+        self.is_open_ended() || self.choices.contains(&choice) || choice == self.default
     }
 
     /// Whether the fight can rest here and take other commands. Any other question comes in the

@@ -110,8 +110,9 @@ impl<D: Driver> Machine<'_, D> {
             Expression::Borne(who, mark) => {
                 self.next_of(Crowd::Borne(*mark), locals.who(*who), 0).unwrap_or(0)
             }
-            Expression::EffectValue(effect, index) => {
-                self.state.effect(locals[*effect]).map_or(0, |it| it.values[*index])
+            Expression::EffectValue(effect, field) => {
+                let effect = self.state.effect(locals[*effect]).filter(|it| it.kind == field.kind);
+                effect.map_or(0, |it| it.values[field.at])
             }
             Expression::EffectTrait(effect, which) => self.effect_trait(locals[*effect], *which),
             Expression::EffectIs(effect, mark) => self.effect_is(locals[*effect], *mark).into(),
@@ -264,6 +265,7 @@ impl<D: Driver> Machine<'_, D> {
         let topic = if self.holds(&ask.secret, locals)? { Topic::Secret } else { Topic::Rule };
         let question = Question {
             chooser: self.evaluate(&ask.chooser, locals)? as Id,
+            about: vec![locals.who(local::SELF)],
             topic: topic(self.message(&ask.prompt, locals)?),
             value_type: ask.value_type,
             choices: values.into_iter().map(Choice::of).collect(),
@@ -275,7 +277,7 @@ impl<D: Driver> Machine<'_, D> {
     /// For a question at which the fight cannot rest.
     pub(super) fn answer_now(&mut self, question: Question) -> Result<Choice, Stop> {
         self.burn(question.choices.len() as i64)?;
-        let Some(choice) = self.driver.answer(&question)? else {
+        let Some(choice) = self.driver.answer(self.state, &question)? else {
             return Err(Halt::Asking(question).into());
         };
         self.emit(|_| Event::answered(question, choice));

@@ -83,6 +83,15 @@ pub enum Event {
         from: i64,
         to: i64,
     },
+    /// A rule that was running for `by` set a counter, perhaps to what it was already.
+    Counted {
+        stat: usize,
+        by: Id,
+        from: i64,
+        to: i64,
+        /// Whether the new value owes nothing to the old.
+        is_fresh: bool,
+    },
     /// An effect, and then the durations that ride on it.
     Gained(Vec<Effect>),
     Lost(Effect, Ending),
@@ -95,7 +104,7 @@ pub enum Event {
 }
 
 impl Event {
-    /// Events are kept for the whole fight, and only an offer's choices are ever read again.
+    /// Only an offer's choices are ever read again, and the others may be thousands.
     pub(super) fn answered(mut question: Question, choice: Choice) -> Self {
         if !matches!(question.topic, Topic::Offers(_)) {
             question.choices = Vec::new();

@@ -57,11 +57,6 @@ pub enum Input {
     },
     Remove(Id),
     Place(Id, Position<i64>),
-    /// Sets the round and the order: each slot's owner, its count, and whether it has been taken.
-    Arrange {
-        round: i64,
-        order: Vec<(Id, i64, bool)>,
-    },
     Offers(OfferScope, OfferMode),
     End,
 }
@@ -115,6 +110,7 @@ pub enum Given {
 
 impl<D: Driver> Machine<'_, D> {
     /// Takes one input, and runs until the fight needs another. `forced` overrules refusals.
+    /// If it stops short, the caller must go back to an earlier copy of the state.
     pub fn input(&mut self, input: &Input, forced: bool) -> Result<(), Stop> {
         (self.forced, self.just_named, self.address) = (forced, false, usize::MAX);
         (self.thrower, self.rolling, self.regarded) = (None, None, None);
@@ -124,7 +120,6 @@ impl<D: Driver> Machine<'_, D> {
         if self.state.wait == Wait::Over {
             return Err(Refusal::Over.into());
         }
-        self.touched |= !matches!(input, Input::Do(_));
         self.accept(input)?;
         self.run()?;
         self.state.answer = None;
@@ -176,7 +171,6 @@ impl<D: Driver> Machine<'_, D> {
                 self.state.offer_modes.retain(|(old, _)| old != scope && *scope != OfferScope::All);
                 self.state.offer_modes.push((*scope, *mode));
             }
-            Input::Arrange { round, order } => self.arrange(*round, order),
             Input::End => self.end_fight(),
         }
         Ok(())

@@ -15,6 +15,7 @@ mod payment;
 mod pick;
 mod query;
 mod ranking;
+pub mod record;
 mod refusal;
 mod roll;
 mod run;
@@ -32,7 +33,7 @@ pub use lexicon::Lexicon;
 pub use offer::{OfferMode, OfferScope};
 pub use ranking::Ranked;
 pub use refusal::{Failure, Halt, Refusal, Stop};
-pub use state::{Chance, Effect, Id, NOBODY, Sort, State, Timer, Wait};
+pub use state::{Chance, Effect, EffectId, Id, NOBODY, Sort, State, Timer, Wait};
 pub use view::{Place, Standing};
 
 use crate::dice::Face;
@@ -70,7 +71,6 @@ pub struct Machine<'a, D> {
     forced: bool,
     /// Whether the creature named to go next was named by this input, and so can be refused.
     just_named: bool,
-    touched: bool,
     runs: Vec<(usize, usize, usize)>,
 }
 
@@ -111,17 +111,10 @@ impl<'a, D: Driver> Machine<'a, D> {
             weighed: (usize::MAX, Vec::new()),
             forced: false,
             just_named: false,
-            touched: false,
             runs: Vec::new(),
         };
         machine.refuel();
         machine
-    }
-
-    /// Whether the state has changed. If so, and the input stopped short, the caller must go back
-    /// to an earlier copy of the state.
-    pub fn touched(&self) -> bool {
-        self.touched
     }
 
     #[inline]

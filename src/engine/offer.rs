@@ -20,6 +20,8 @@ pub enum OfferScope {
 
 /// However it is shown, an offer can be taken until the chance in which it was made ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
 pub enum OfferMode {
     Off,
     /// A question if an action provoked it, and otherwise a reminder.
@@ -204,6 +206,7 @@ impl<D: Driver> Machine<'_, D> {
                 (if alone { first.value as Id } else { NOBODY }, Topic::Offers(cause));
             match self.answer_or_rest(Question {
                 chooser,
+                about: Vec::new(),
                 topic,
                 value_type: Type::Creature,
                 choices,

@@ -210,7 +210,7 @@ impl<D: Driver> Machine<'_, D> {
             (Some(named), _) => named,
             // A name that does not fit is refused once the slot is known.
             (None, _) if self.state.named.is_some() && self.just_named => 0,
-            (None, None) => self.driver.draw_slot(&owners)?,
+            (None, None) => self.driver.draw_slot(self.state, &owners)?,
             (None, Some(by)) => {
                 let chooser = self.value_for(by, NOBODY)? as Id;
                 match self.choose(chooser, Topic::Next, &owners)? {

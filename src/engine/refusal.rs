@@ -73,6 +73,30 @@ pub enum Refusal {
     Over,
 }
 
+impl Refusal {
+    /// The DM can overrule what the rules forbid, but not what makes no sense.
+    pub fn is_the_rules_own(&self) -> bool {
+        match self {
+            Self::Rule(..)
+            | Self::NotOwnTurn { .. }
+            | Self::OwnTurn { .. }
+            | Self::NotOffered { .. }
+            | Self::Out(_)
+            | Self::Forbidden { .. }
+            | Self::Limited { .. }
+            | Self::Short { .. }
+            | Self::NotNext(_) => true,
+            Self::NoAmount
+            | Self::NoSlot(_)
+            | Self::NobodyActing
+            | Self::NobodyStanding
+            | Self::NoQuestion
+            | Self::TooMany
+            | Self::Over => false,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Failure {
     DividedByZero,

@@ -257,13 +257,7 @@ impl<'a, D: Driver> Machine<'a, D> {
 
     #[inline(always)]
     fn throw_for(&mut self, call: Call, locals: &mut Locals) -> Result<Thrown, Stop> {
-        // Nobody is asked to throw a roll that has no dice.
-        let is_bare = |roll: &Roll| {
-            roll.draws.is_empty() && roll.dice.iter().all(|part| part.value.constant().is_some())
-        };
-        if !(D::EVENTS && is_bare(&self.rules.rolls[call.roll]))
-            && let Some(total) = self.driver.called(self.state, call)
-        {
+        if let Some(total) = self.driver.called(self.state, call) {
             let natural = total.saturating_sub(call.bonus);
             return Ok(Thrown { natural, edge: call.edge, called: true, ..Thrown::default() });
         }

@@ -5,7 +5,7 @@ use super::driver::{Choice, Driver, Question};
 use super::event::{Ending, Event};
 use super::refusal::{Failure, Halt, Refusal, Stop};
 use super::state::{Frame, Id, Locals, NOBODY, Wait};
-use crate::ir::{Address, BudgetChange, EMPTY, Kind, Operation, local};
+use crate::ir::{Address, BudgetChange, EMPTY, Expression, Kind, Operation, local};
 use crate::limits;
 
 /// Where a routine goes after an operation.
@@ -143,7 +143,7 @@ impl<D: Driver> Machine<'_, D> {
         let answer =
             match self.state.answer.take().filter(|answer| question.choices.contains(answer)) {
                 Some(answer) => Some(answer),
-                None => self.driver.answer(&question)?,
+                None => self.driver.answer(self.state, &question)?,
             };
         match answer {
             Some(choice) => self.emit(|_| Event::answered(question, choice)),
@@ -218,17 +218,20 @@ impl<D: Driver> Machine<'_, D> {
             }
             Operation::Let(local, value) => locals[*local] = self.evaluate(value, locals)?,
             Operation::Set { who, stat, value } => {
-                let (who, value) =
-                    (self.evaluate(who, locals)? as Id, self.evaluate(value, locals)?);
-                self.set(who, *stat, value);
+                let (who, to) = (self.evaluate(who, locals)? as Id, self.evaluate(value, locals)?);
+                if self.rules.stats[*stat].is_shown_counter() {
+                    self.emit(|this| this.counted(*stat, value, to, locals.who(local::SELF)));
+                }
+                self.set(who, *stat, to);
             }
-            Operation::SetEffectValue { effect, index, value } => {
+            Operation::SetEffectValue { effect, field, value } => {
                 let (effect, value) =
                     (self.evaluate(effect, locals)?, self.evaluate(value, locals)?);
                 self.state
                     .effect_mut(effect)
+                    .filter(|effect| effect.kind == field.kind)
                     .into_iter()
-                    .for_each(|effect| effect.values[*index] = value);
+                    .for_each(|effect| effect.values[field.at] = value);
             }
             Operation::NextOf { crowd, of, each, done } => {
                 let next = self.next_of(*crowd, locals.who(*of), locals[*each]);
@@ -315,6 +318,12 @@ impl<D: Driver> Machine<'_, D> {
         }
         self.emit(|_| Event::Overruled(refusal));
         Ok(())
+    }
+
+    fn counted(&self, stat: usize, value: &Expression, to: i64, by: Id) -> Event {
+        let cell = self.rules.stats[stat].cell;
+        let is_fresh = value.is_all(&|it| !matches!(it, Expression::Cell(_, own) if *own == cell));
+        Event::Counted { stat, by, from: self.state.raw(NOBODY, cell), to, is_fresh }
     }
 
     pub(super) fn set(&mut self, who: Id, index: usize, to: i64) {

@@ -18,6 +18,7 @@ pub type EffectId = i64;
 pub(super) const EFFECT_BITS: u32 = 24;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Sort {
     #[default]
     Fight,
@@ -27,6 +28,7 @@ pub enum Sort {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Turn {
     #[default]
     Closed,
@@ -71,6 +73,7 @@ impl Entity {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(super) enum Mark {
     #[default]
     Waiting,
@@ -80,6 +83,7 @@ pub(super) enum Mark {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(super) enum Life {
     #[default]
     Lasting,
@@ -143,6 +147,13 @@ pub struct Effect {
     pub ended: bool,
 }
 
+impl Effect {
+    /// A small number that no other effect in play has.
+    pub fn place(&self) -> usize {
+        effect_index(self.id)
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Timer {
     /// None follows a place in the order.
@@ -158,6 +169,7 @@ pub struct Timer {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(super) enum Relation {
     Any,
     Other,
@@ -387,6 +399,10 @@ impl State {
     #[inline]
     pub fn raw(&self, who: Id, cell: Cell) -> i64 {
         self.cells[who * self.width + cell]
+    }
+
+    pub(super) fn row(&self, who: Id) -> &[i64] {
+        &self.cells[who * self.width..][..self.width]
     }
 
     #[inline]

@@ -14,6 +14,8 @@ pub struct Place {
     pub who: Id,
     /// The creature whose rules made it.
     pub maker: Id,
+    /// Whose dice placed it.
+    pub roller: Id,
     pub rule: usize,
     pub count: Option<i64>,
     /// The deck and the card whose value the count is.
@@ -22,7 +24,9 @@ pub struct Place {
     pub standing: Standing,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
 pub enum Standing {
     Done,
     Now,
@@ -31,25 +35,7 @@ pub enum Standing {
     Later,
 }
 
-impl Standing {
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Done => "done",
-            Self::Now => "now",
-            Self::Waiting => "waiting",
-            Self::Later => "later",
-        }
-    }
-}
-
 impl State {
-    /// Roughly how many creatures' worth of memory it takes.
-    pub fn size(&self) -> usize {
-        let cards: usize = self.piles.iter().map(|pile| pile.cards.len() + pile.drawn.len()).sum();
-        let (rows, lists) = (self.cells.len() / 256, self.agenda.slots.len() + self.effects.len());
-        self.entities.len().max(rows).max(lists / 4).max(cards / 64)
-    }
-
     pub fn is_suspended(&self, who: Id) -> bool {
         self.entities[who].turn == Turn::Suspended
     }
@@ -156,6 +142,7 @@ impl<D: Driver> Machine<'_, D> {
         let places = shown.into_iter().map(|(slot, standing)| Place {
             who: slot.taker,
             maker: slot.maker,
+            roller: slot.roller,
             rule: slot.rule as usize,
             count: (slot.count != EMPTY).then_some(slot.count),
             card: self.card_behind(&slot),

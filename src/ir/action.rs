@@ -13,7 +13,8 @@ pub struct Budget {
     /// Holds the last amount until a stat changes, if only its owner's stats decide it.
     pub remembered: Option<Cell>,
     pub carries_over: bool,
-    pub refills: Vec<Span>,
+    /// Each moment at which it refills, and whether that comes more than once.
+    pub refills: Vec<(Span, bool)>,
     /// Whether the engine notes who touches it, so that a refill for everyone is cheap.
     pub tracked: bool,
     /// If not empty, it pays only for actions of these kinds.
@@ -48,6 +49,29 @@ pub struct Action {
     pub steps: Option<Address>,
     pub answers: Vec<When<Expression>>,
     pub quiet: bool,
+}
+
+impl Action {
+    /// One that costs nothing and does nothing.
+    pub fn named(name: &str, role: Kind) -> Self {
+        Self {
+            name: name.to_owned(),
+            description: String::new(),
+            aliases: Vec::new(),
+            role,
+            kind: 0,
+            tags: Vec::new(),
+            parameters: Vec::new(),
+            costs: Vec::new(),
+            usable: Vec::new(),
+            refusals: Vec::new(),
+            each_target: false,
+            needs_target: false,
+            steps: None,
+            answers: Vec::new(),
+            quiet: false,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -27,6 +27,11 @@ pub struct Effect {
 impl Effect {
     /// The effect behind any name that the rules do not know.
     pub const LABEL: usize = 0;
+
+    /// Whether it is a duration that is typed after a number, as in `for 3 rounds`.
+    pub fn is_unit(&self) -> bool {
+        self.parameters.first().is_some_and(|it| it.value_type.is_number() && it.default.is_none())
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -17,7 +17,7 @@ pub enum Expression {
     Has(Local, usize),
     /// The oldest effect on a creature with this mark.
     Borne(Local, usize),
-    EffectValue(Local, usize),
+    EffectValue(Local, EffectField),
     EffectTrait(Local, EffectTrait),
     EffectIs(Local, usize),
     /// Whether an action, or the one being announced, is of this kind.
@@ -74,6 +74,13 @@ impl Default for Expression {
     fn default() -> Self {
         Self::NO
     }
+}
+
+/// One parameter of one kind of effect. On an effect of any other kind it reads as 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct EffectField {
+    pub kind: usize,
+    pub at: usize,
 }
 
 /// Something true of the whole fight.

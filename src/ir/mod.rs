@@ -5,7 +5,9 @@ mod effect;
 mod expression;
 mod operation;
 mod order;
+mod roles;
 mod value;
+pub mod verbs;
 mod walk;
 
 pub use crate::syntax::tree::{
@@ -14,10 +16,12 @@ pub use crate::syntax::tree::{
 pub use action::{Action, Bounds, Budget, Cost, Forbid, Limit};
 pub use effect::{Effect, Lasting, Listener, Whose};
 pub use expression::{
-    Ask, Crowd, EffectTrait, Expression, Fact, Fold, Piece, Query, Row, Table, Template, Trait,
+    Ask, Crowd, EffectField, EffectTrait, Expression, Fact, Fold, Piece, Query, Row, Table,
+    Template, Trait,
 };
-pub use operation::{Address, Apply, Do, Operation, Routine, UsualTurn};
+pub use operation::{Address, Apply, Do, Kept, Operation, Routine, UsualTurn};
 pub use order::{Card, Deck, Field, Link, Next, Order, Roll, Slot};
+pub use roles::{Gauge, Roles, Shortcut};
 pub use value::{EMPTY, FRACTION, Type, parse_number, parse_yes_no};
 
 use crate::dice::Notation;
@@ -97,6 +101,8 @@ pub struct Rules {
     /// The step that each operation came from.
     pub spans: Vec<Span>,
     pub routines: Vec<Routine>,
+    pub kept: Vec<Kept>,
+    pub roles: Roles,
     pub entries: Entries,
     pub has_rounds: bool,
     pub has_worked_out_counters: bool,
@@ -166,6 +172,12 @@ pub struct Stat {
     pub usage: Usage,
 }
 
+impl Stat {
+    pub fn is_shown_counter(&self) -> bool {
+        self.kind == Kind::Counter && !self.quiet
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Usage {
     Never,
@@ -213,6 +225,8 @@ pub struct Declaration {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Moment {
+    /// What a save calls it, such as `end of turn` or `gains winded`.
+    pub name: String,
     /// As it reads after "until", with `{}` for whose it is.
     pub wording: String,
     /// None if no rule listens.
@@ -223,6 +237,10 @@ impl Rules {
     /// The ids of the layers, as a `RULES` string.
     pub fn id(&self) -> String {
         self.layers.iter().map(|layer| layer.id.as_str()).collect::<Vec<_>>().join("+")
+    }
+
+    pub fn title(&self) -> String {
+        self.layers.iter().map(|layer| layer.title.as_str()).collect::<Vec<_>>().join(" + ")
     }
 
     pub fn stat_named(&self, name: &str) -> Option<usize> {

@@ -1,4 +1,6 @@
-use super::{BudgetChange, Crowd, Expression, Lasting, Local, Paid, Position, Template};
+use super::{
+    BudgetChange, Crowd, EffectField, Expression, Lasting, Local, Paid, Position, Template, Type,
+};
 use crate::source::Span;
 use serde::{Deserialize, Serialize};
 
@@ -10,8 +12,19 @@ pub type Address = usize;
 pub struct Routine {
     /// Such as "trigger alarm". Empty for the engine's own.
     pub name: String,
+    /// What the engine runs it for, such as "action". Empty for a rule's own.
+    pub purpose: String,
     pub span: Span,
     pub start: Address,
+}
+
+/// A value that a rule holds in a local while it runs, such as a `let` or a loop's creature.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Kept {
+    pub during: std::ops::Range<Address>,
+    pub local: Local,
+    pub name: String,
+    pub value_type: Type,
 }
 
 /// One thing for the engine to do. A `Local` holds the creature that it is done to or by;
@@ -37,7 +50,7 @@ pub enum Operation {
     },
     SetEffectValue {
         effect: Expression,
-        index: usize,
+        field: EffectField,
         value: Expression,
     },
     /// Moves `each` on to the next of a crowd.

@@ -1,7 +1,7 @@
 //! Every value is one 64-bit number. Its type says how to read and write it.
 
 use super::Rules;
-use crate::source::{did_you_mean, key, list};
+use crate::source::{Misread, did_you_mean, key, list};
 use serde::{Deserialize, Serialize};
 
 /// A cell that nobody filled in. It reads as 0.
@@ -90,12 +90,14 @@ fn parse_fraction(text: &str) -> Option<i64> {
 }
 
 impl Rules {
-    /// Reads a number, a fraction, a yes or no, or words. The error is the cause.
-    pub fn parse_value(&self, value_type: Type, text: &str) -> Result<i64, String> {
+    /// Reads a number, a fraction, a yes or no, or words.
+    pub fn parse_value(&self, value_type: Type, text: &str) -> Result<i64, Misread> {
         let text = text.trim();
         let value = match value_type {
             Type::Score if text.starts_with(['+', '-', '−', '–']) => {
-                return Err(format!("`{text}` is a modifier, and this needs the score itself"));
+                return Err(
+                    format!("`{text}` is a modifier, and this needs the score itself").into()
+                );
             }
             Type::Number | Type::Score => parse_number(text),
             Type::Fraction => parse_fraction(text),
@@ -103,10 +105,10 @@ impl Rules {
             Type::Words { list, several } => return self.parse_words(list, several, text),
             _ => None,
         };
-        value.ok_or_else(|| format!("`{text}` is not {}", self.describe(value_type)))
+        value.ok_or_else(|| format!("`{text}` is not {}", self.describe(value_type)).into())
     }
 
-    fn parse_words(&self, index: usize, several: bool, text: &str) -> Result<i64, String> {
+    fn parse_words(&self, index: usize, several: bool, text: &str) -> Result<i64, Misread> {
         let words = &self.word_lists[index];
         let parts: Vec<&str> =
             if several { text.split(['+', ',', ';']).collect() } else { vec![text] };
@@ -117,10 +119,7 @@ impl Rules {
             let found = words.iter().position(|word| *word == typed).or(only);
             found.map(|at| set | 1 << at).ok_or_else(|| {
                 let cause = format!("`{}` is not {}", part.trim(), list(words, "or"));
-                match did_you_mean(part, words.iter().map(String::as_str)) {
-                    Some(guess) => format!("{cause}. {}", guess.trim_end_matches('?')),
-                    None => cause,
-                }
+                Misread { cause, guess: did_you_mean(part, words.iter().map(String::as_str)) }
             })
         })
     }

@@ -199,12 +199,12 @@ impl Driver for Referee<'_> {
         Ok(self.below(cards.len()))
     }
 
-    fn draw_slot(&mut self, owners: &[Id]) -> Result<usize, Stop> {
+    fn draw_slot(&mut self, _: &State, owners: &[Id]) -> Result<usize, Stop> {
         self.tally.rolls += 1;
         Ok(self.below(owners.len()))
     }
 
-    fn answer(&mut self, question: &Question) -> Result<Option<Choice>, Stop> {
+    fn answer(&mut self, _: &State, question: &Question) -> Result<Option<Choice>, Stop> {
         let everyone_plans =
             matches!(question.topic, Topic::Plans(_)) && question.chooser == NOBODY;
         let standing = self.standing.min(self.roster.start.standing());

@@ -160,8 +160,7 @@ impl<'a> Roster<'a> {
     }
 
     fn explain(&self, stop: Stop, state: &State) -> Diagnostic {
-        let words =
-            Words { rules: self.rules, sources: self.sources, lexicon: &self.lexicon, state };
+        let words = Words::new(self.rules, self.sources, &self.lexicon, state);
         match *stop.0 {
             Halt::Refused(refusal) => words.refusal(&refusal),
             Halt::Failed(failure, span, who) => words.failure(&failure, span, who),

@@ -35,7 +35,7 @@ impl Driver for Sampler<'_> {
         Ok(self.generator.below(size as u32) as usize)
     }
 
-    fn answer(&mut self, question: &Question) -> Result<Option<Choice>, Stop> {
+    fn answer(&mut self, _: &State, question: &Question) -> Result<Option<Choice>, Stop> {
         self.choices.answer(question, |size| self.pick(size))
     }
 

@@ -1,7 +1,7 @@
 //! Runs trials on many threads, so that a seed gives the same result on any number of them.
 
 use crate::dice::Generator;
-use crate::source::{Code, Diagnostic};
+use crate::source::Diagnostic;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 /// Told of each batch of trials that is done. It gives false to stop the run there.
@@ -50,12 +50,9 @@ impl Trials<'_> {
         &self,
         experiments: &[E],
     ) -> Result<Vec<E::Tally>, (usize, Diagnostic)> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0)).build();
-        let pool = pool.map_err(|error| {
-            (0, Diagnostic::error(Code::Limit, format!("The threads cannot start: {error}")))
-        })?;
         let (next, stop) = (AtomicU64::new(0), AtomicBool::new(false));
-        let shares = pool.broadcast(|_| self.work(experiments, &next, &stop));
+        let shares =
+            self.share_out(|| self.work(experiments, &next, &stop)).map_err(|it| (0, it))?;
         let mut tallies: Vec<E::Tally> = experiments.iter().map(E::blank).collect();
         let mut failures = Vec::new();
         for share in shares {
@@ -69,6 +66,24 @@ impl Trials<'_> {
             Some((_, index, error)) => Err((index, error)),
             None => Ok(tallies),
         }
+    }
+
+    #[cfg(feature = "cli")]
+    fn share_out<T: Send>(&self, work: impl Fn() -> T + Sync) -> Result<Vec<T>, Diagnostic> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0)).build();
+        let pool = pool.map_err(|error| {
+            Diagnostic::error(
+                crate::source::Code::Limit,
+                format!("The threads cannot start: {error}"),
+            )
+        })?;
+        Ok(pool.broadcast(|_| work()))
+    }
+
+    /// Only the program has threads.
+    #[cfg(not(feature = "cli"))]
+    fn share_out<T>(&self, work: impl Fn() -> T) -> Result<Vec<T>, Diagnostic> {
+        Ok(vec![work()])
     }
 
     fn work<E: Experiment>(

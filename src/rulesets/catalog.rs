@@ -6,8 +6,10 @@ use crate::syntax::tree::Role;
 use serde::Serialize;
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Listed {
     pub id: String,
+    #[cfg_attr(test, ts(type = "\"ruleset\" | \"house-rule\""))]
     pub kind: Role,
     pub title: String,
     pub about: String,

@@ -3,7 +3,7 @@
 mod catalog;
 pub mod starter;
 
-pub use catalog::catalog;
+pub use catalog::{Listed, catalog};
 
 use crate::source::{Diagnostic, Sources, decode, key};
 use crate::syntax::{self, tree::Document};

@@ -3,13 +3,13 @@
 mod expect;
 mod setting;
 
-use crate::compile::{Compiled, Unit, compile};
+use crate::compile::{Compiled, Unit};
 use crate::engine::Chance;
-use crate::ir::{Role, Rules};
+use crate::ir::Role;
 use crate::rulesets::{Loader, Shipped};
 use crate::source::{Code, Diagnostic, Sources, Span, key};
 use crate::syntax::tree::Test;
-use crate::table::{Manner, Setup, Table};
+use crate::table::{Faults, Manner, Rulebook, Setup, Table};
 use setting::Setting;
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -30,22 +30,35 @@ pub struct Outcome {
     pub scripted: bool,
 }
 
+/// An outcome as a script or a page reads it.
+#[derive(serde::Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Tested {
+    name: String,
+    passed: bool,
+    message: Option<String>,
+    file: Option<String>,
+    line: Option<usize>,
+    transcript: String,
+}
+
 impl Outcome {
-    pub fn to_json(&self, sources: &Sources) -> serde_json::Value {
+    pub fn tested(&self, sources: &Sources) -> Tested {
         let label = self.failure.as_ref().and_then(|failure| failure.labels.first());
         let place = sources.place(label.map_or(self.span, |label| label.span));
-        serde_json::json!({
-            "name": self.name,
-            "passed": self.failure.is_none(),
-            "message": label.map(|label| &label.text),
-            "file": place.as_ref().map(|place| &place.file),
-            "line": place.as_ref().map(|place| place.line),
-            "transcript": format!("{}{}", self.details, self.transcript),
-        })
+        let (file, line) = place.map(|place| (place.file, place.line)).unzip();
+        Tested {
+            name: self.name.clone(),
+            passed: self.failure.is_none(),
+            message: label.map(|label| label.text.clone()),
+            file,
+            line,
+            transcript: format!("{}{}", self.details, self.transcript),
+        }
     }
 }
 
-type Loaded = Result<(Arc<Rules>, Arc<Sources>), (Vec<Diagnostic>, Sources)>;
+type Loaded = Result<Arc<Rulebook>, Faults>;
 
 /// Runs tests, and loads each set of rules only once.
 pub struct Runner<'a> {
@@ -106,14 +119,9 @@ impl<'a> Runner<'a> {
 
     fn load(&mut self, rules: String, own: &[(String, String)]) -> &Loaded {
         let settings = [self.settings, own].concat();
-        self.loaded.entry((rules, settings)).or_insert_with_key(|(rules, settings)| {
-            let Compiled { rules, diagnostics, sources, .. } =
-                compile(rules, settings, self.loader);
-            match rules {
-                Some(rules) => Ok((Arc::new(rules), Arc::new(sources))),
-                None => Err((diagnostics, sources)),
-            }
-        })
+        let load =
+            |(rules, settings): &(String, Vec<_>)| Rulebook::load(rules, settings, self.loader);
+        self.loaded.entry((rules, settings)).or_insert_with_key(load)
     }
 
     fn test(&mut self, unit: &Unit, test: &Test) -> Outcome {
@@ -151,19 +159,18 @@ impl<'a> Runner<'a> {
         }
         let rules = self.rules_for(unit, setting.with.as_deref()).map_err(|it| nowhere(&it))?;
         let opened = match self.load(rules, &setting.options) {
-            Ok((rules, sources)) => {
+            Ok(book) => {
                 if let Some((unknown, _)) = setting
                     .options
                     .iter()
-                    .find(|(name, _)| rules.options.iter().all(|it| it.name != key(name)))
+                    .find(|(name, _)| book.rules.options.iter().all(|it| it.name != key(name)))
                 {
                     return Err(nowhere(&format!("there is no option `{unknown}`")));
                 }
                 let setup =
                     Setup { rows: setting.rows, seed: 1, rolls: setting.rolls, ..Setup::default() };
                 let manner = Manner { defaults: !setting.asks, ..Manner::default() };
-                Table::open(rules.clone(), sources.clone(), setup, manner)
-                    .map_err(|errors| (errors, (**sources).clone()))
+                Table::open(book.clone(), setup, manner).map_err(|errors| book.faults(errors))
             }
             Err(failed) => Err(failed.clone()),
         };
@@ -175,19 +182,20 @@ impl<'a> Runner<'a> {
             (Ok(_), Some((_, span))) => {
                 return Err((span, "the fight starts with no error".to_owned()));
             }
-            (Err((errors, _)), Some((wanted, _)))
+            (Err(Faults { diagnostics: errors, .. }), Some((wanted, _)))
                 if errors.iter().any(|it| expect::mentions(&it.to_string(), &wanted)) =>
             {
                 return Ok(());
             }
-            (Err((errors, sources)), _) => {
+            (Err(Faults { diagnostics: errors, sources }), _) => {
                 outcome.details =
                     errors.iter().map(|error| error.render(&sources, false)).collect();
                 return Err(nowhere("the fight cannot start"));
             }
         };
-        let is_slip =
-            |it: &&Diagnostic| !matches!(it.code, Code::UnreadColumn | Code::HiddenModifier);
+        let is_slip = |it: &&Diagnostic| {
+            !matches!(it.code, Code::UnreadColumn | Code::HiddenModifier | Code::TakenVerb)
+        };
         if let Some(warning) = table.warnings().iter().find(is_slip) {
             return Err(nowhere(&warning.to_string()));
         }
@@ -222,7 +230,7 @@ impl Fight {
             "with" | "option" | "given" | "questions" => {
                 Err(format!("`{word}` must come before the test's commands"))
             }
-            "dice" => self.table.command(line).map(drop).map_err(|error| error.to_string()),
+            "dice" => self.table.command(line).map_err(|error| error.to_string()),
             _ => {
                 self.transcript.push(format!("> {line}"));
                 self.command(line)
@@ -239,7 +247,7 @@ impl Fight {
     fn listen(&mut self) {
         let lines = self.table.news();
         self.transcript.extend(lines.iter().map(ToString::to_string));
-        self.news.extend(lines.into_iter().map(|line| line.text));
+        self.news.extend(lines.iter().map(|line| line.text.clone()));
         self.chances.extend(self.table.chances_opened());
         self.transcript.extend(
             self.table.question().map(|it| format!("? {} [{}]", it.text, it.choices.join(", "))),
@@ -277,7 +285,7 @@ impl Fight {
             if reached(self) {
                 return Ok(());
             }
-            self.command("next")?;
+            self.command("")?;
         }
         Err(format!("{MOST_TURNS} turns go by without reaching {goal}"))
     }
@@ -288,7 +296,7 @@ impl Fight {
         if word == "round" && number.is_none() {
             return Err("the round must be a number, in digits".to_owned());
         }
-        self.command("next")?;
+        self.command("")?;
         self.advance(goal, |fight| {
             let state = fight.table.state();
             match (word.as_str(), number) {

@@ -31,6 +31,8 @@ const PRIVATE: Assets = assets!(
     "order.js",
     "card.js",
     "deeds.js",
+    "effects.js",
+    "values.js",
     "question.js",
     "form.js",
     "keys.js",
@@ -41,11 +43,14 @@ const PRIVATE: Assets = assets!(
     "editor.js"
 );
 
+pub fn missing() -> Response {
+    (StatusCode::NOT_FOUND, "There is no such page. Use the address that turnwise printed.")
+        .into_response()
+}
+
 pub fn asset(name: &str, is_dm: bool) -> Response {
     let mut all = PUBLIC.iter().chain(PRIVATE.iter().filter(|_| is_dm));
-    let Some((_, text)) = all.find(|(known, _)| *known == name) else {
-        return (StatusCode::NOT_FOUND, "There is no such page.").into_response();
-    };
+    let Some((_, text)) = all.find(|(known, _)| *known == name) else { return missing() };
     let kind = match name.rsplit('.').next() {
         Some("html") => "text/html; charset=utf-8",
         Some("css") => "text/css; charset=utf-8",

@@ -9,11 +9,9 @@ use axum::serve::IncomingStream;
 use std::net::SocketAddr;
 use tokio::net::TcpListener;
 
+const POLICY: &str =
+    "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 const HEADERS: &[(&str, &str)] = &[
-    (
-        "content-security-policy",
-        "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
-    ),
     ("cross-origin-resource-policy", "same-origin"),
     ("referrer-policy", "same-origin"),
     ("x-content-type-options", "nosniff"),
@@ -52,10 +50,19 @@ impl Door {
 }
 
 pub async fn guard(ConnectInfo(door): ConnectInfo<Door>, request: Request, next: Next) -> Response {
-    let mut response = match door.admits(request.method(), request.headers()) {
+    let is_admitted = door.admits(request.method(), request.headers());
+    // Older Safaris do not count a page's own WebSocket as `'self'`.
+    let host =
+        request.headers().get("host").and_then(|host| host.to_str().ok()).filter(|_| is_admitted);
+    let policy =
+        host.and_then(|host| format!("{POLICY}; connect-src 'self' ws://{host}").parse().ok());
+    let mut response = match is_admitted {
         true => next.run(request).await,
         false => (StatusCode::FORBIDDEN, "Use the address that turnwise printed.").into_response(),
     };
+    response
+        .headers_mut()
+        .insert("content-security-policy", policy.unwrap_or(HeaderValue::from_static(POLICY)));
     for (name, value) in HEADERS {
         response.headers_mut().insert(*name, HeaderValue::from_static(value));
     }

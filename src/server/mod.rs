@@ -1,15 +1,15 @@
-//! Serves the pages, and carries their requests to the fight.
+//! Serves the pages, and carries their requests to the app.
+#![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "a front end may")]
 
 mod address;
 mod assets;
 mod guard;
-mod host;
-mod requests;
 mod routes;
 
 pub use address::{lan_address, qr_code};
-pub use host::{Host, Preferences};
 
+use crate::app::App;
+use crate::disk::{Disk, time};
 use crate::source::{Code, Diagnostic};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::sync::Arc;
@@ -49,12 +49,12 @@ impl Server {
     }
 
     /// Serves until Ctrl-C, and then closes the save.
-    pub fn run(self, host: Host) -> Result<(), Diagnostic> {
+    pub fn run(self, app: App<Disk>) -> Result<(), Diagnostic> {
         let failed = |error: std::io::Error| cannot("The server stopped", error);
         let mut runtime = tokio::runtime::Builder::new_multi_thread();
         let runtime =
             runtime.enable_all().thread_stack_size(STACK_BYTES).build().map_err(failed)?;
-        let shared = Arc::new(routes::Shared::new(host, self.secret));
+        let shared = Arc::new(routes::Shared::new(app, self.secret));
         let served = runtime.block_on(async {
             let listener = tokio::net::TcpListener::from_std(self.listener)?;
             tokio::spawn(routes::tell_players(shared.clone()));
@@ -65,7 +65,7 @@ impl Server {
                 stopped = tokio::signal::ctrl_c() => stopped,
             }
         });
-        let closed = shared.host().close();
+        let closed = shared.app().close(Some(time()));
         runtime.shutdown_background();
         served.map_err(failed).and(closed)
     }

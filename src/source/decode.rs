@@ -53,6 +53,16 @@ pub fn printable(text: &str) -> String {
     tidy(text).split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// A file's name, made safe in the same way.
+pub fn shown(path: &std::path::Path) -> String {
+    path.display().to_string().replace(is_code, "?")
+}
+
+/// The same as `printable`, with the spaces between its words as they were typed.
+pub fn one_line(text: &str) -> String {
+    tidy(text).trim().replace(['\n', '\t'], " ")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -8,7 +8,7 @@ mod span;
 mod words;
 
 pub use code::Code;
-pub use decode::{decode, is_code, printable};
-pub use diagnostic::{Diagnostic, Severity};
+pub use decode::{decode, is_code, one_line, printable, shown};
+pub use diagnostic::{Cue, Diagnostic, Severity};
 pub use span::{File, Sources, Span};
-pub use words::{closest, did_you_mean, key, list, plural, split_guess, spoken};
+pub use words::{Misread, closest, did_you_mean, key, list, plural, spoken};

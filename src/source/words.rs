@@ -40,11 +40,17 @@ pub fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -
     closest(typed, known).map(|name| format!("Did you mean `{name}`?"))
 }
 
-/// Parts a cause from the guess that it may end with, which belongs in the help.
-pub fn split_guess(cause: &str) -> (&str, Option<String>) {
-    cause
-        .split_once(". Did")
-        .map_or((cause, None), |(cause, it)| (cause, Some(format!("Did{it}?"))))
+/// Why a text is not the value that was wanted. Whoever knows its place makes the diagnostic.
+#[derive(Clone, Debug, Default)]
+pub struct Misread {
+    pub cause: String,
+    pub guess: Option<String>,
+}
+
+impl From<String> for Misread {
+    fn from(cause: String) -> Self {
+        Self { cause, guess: None }
+    }
 }
 
 /// "a, b and c", with `last` in place of "and".

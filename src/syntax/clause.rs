@@ -175,9 +175,12 @@ fn build(
         Rule::only if node.has(Rule::for_) => (word, "for".to_owned()),
         Rule::row => ("row", words(node.source().text.split(':').next().unwrap_or_default())),
         Rule::costs => (word, node.amount_of()?.1.text),
-        Rule::tagged | Rule::quiet | Rule::also_called | Rule::counts_as | Rule::requires => {
-            (word, whole(Rule::text))
-        }
+        Rule::serves
+        | Rule::tagged
+        | Rule::quiet
+        | Rule::also_called
+        | Rule::counts_as
+        | Rule::requires => (word, whole(Rule::text)),
         Rule::forbid => (word, whole(Rule::exceptions)),
         Rule::limit => (word, words(node.get(Rule::names)?.source().text)),
         Rule::modifier | Rule::dice | Rule::edge | Rule::link | Rule::answer | Rule::card => {
@@ -219,6 +222,9 @@ fn form(node: &Node, reason: Option<Template>) -> Parsed<Form> {
             Form::List(List::AlsoCalled, node.all(Rule::alias).map(|it| it.as_name()).collect())
         }
         Rule::quiet if node.has(Rule::names) => Form::List(List::Quiet, node.names()),
+        Rule::serves => {
+            Form::List(List::ServesAs, node.all(Rule::name).map(|it| it.as_name()).collect())
+        }
         Rule::suits => Form::List(List::Suits, node.names()),
         Rule::tagged => Form::List(List::Tagged, node.names()),
         Rule::trades => Form::List(List::TradesFor, node.names()),

@@ -135,7 +135,7 @@ fn unknown_item(text: Text, edit: Edit) -> Diagnostic {
     let first = text.first_word();
     Diagnostic::error(Code::UnknownKeyword, "Say what kind of rule this is, and then its name")
         .at(first.span)
-        .or_help(crate::source::did_you_mean(first.text, Kind::ALL.iter().map(|kind| kind.word())))
+        .or_guess(crate::source::did_you_mean(first.text, Kind::ALL.iter().map(|kind| kind.word())))
         .help(format!(
             "As in `change roll {0}` or `change budget {0}`. `turnwise show` gives each rule's kind.",
             first.text

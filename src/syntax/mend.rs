@@ -7,7 +7,7 @@ use super::node::{Parsed, is_reserved};
 use super::phrase;
 use super::token::{self, Token};
 use super::tree::Kind;
-use crate::source::{Code, Diagnostic, Span, closest};
+use crate::source::{Code, Cue, Diagnostic, Span, closest};
 use std::ops::Range;
 
 const MOST_EDITS: usize = 3;
@@ -70,7 +70,7 @@ pub fn mend(line: Text, read: &impl Fn(Text) -> Parsed<()>) -> Option<(String, D
         let span = Span { end: line.span.start + text.len() as u32, ..line.span };
         read(Text { text, span }).err().map(|it| span.end.saturating_sub(it.span().start) as usize)
     };
-    let (mended, Edit { range, cause, .. }) = search(line.text, MOST_EDITS, &unread)?;
+    let (mended, Edit { range, cause, with }) = search(line.text, MOST_EDITS, &unread)?;
     // A gap cannot be underlined, so the word beside it is.
     let tokens = token::split(line.text);
     let beside = tokens.iter().find(|it| it.start >= range.start).or(tokens.last())?;
@@ -81,7 +81,7 @@ pub fn mend(line: Text, read: &impl Fn(Text) -> Parsed<()>) -> Option<(String, D
     });
     let choice = match () {
         () if shown.contains("NAME") => " Choose any word for NAME.",
-        () if is_pair && cause.starts_with("`,`") => " If that is one name, join it with `_`.",
+        () if is_pair && with == "," => " If that is one name, join it with `_`.",
         () => "",
     };
     let error = Diagnostic::error(Code::Phrase, cause)
@@ -368,9 +368,7 @@ pub fn advise(line: Text, mut error: Diagnostic) -> Diagnostic {
              quickness.natural = 20`, `when self changes speed if speed < 5`, or `when self is \
              MOMENT` with one that `turnwise show` lists."
         }
-        _ if word == "if"
-            && error.help.as_ref().is_some_and(|it| it.starts_with("Such a line")) =>
-        {
+        _ if word == "if" && error.cue == Some(Cue::Example) => {
             "A test goes at the end of a moment or a step, as in `at start of own turn if speed < 5`, \
              or before a block of steps: `if speed < 5 { ... }`."
         }

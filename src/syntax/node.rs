@@ -101,7 +101,7 @@ pub fn unexpected(rest: Text, example: &str) -> Diagnostic {
             Diagnostic::error(Code::Phrase, format!("`{word}` does not fit here")).at(found.span)
         }
     };
-    error.help(format!("Such a line looks like this: `{example}`"))
+    error.with_example(example)
 }
 
 impl<'a> Node<'a> {

@@ -136,6 +136,7 @@ pub const CLAUSES: &[Phrase] = &[
         "quiet",
         &[Budget, Effect, Duration, Command, Action, Counter, Variable, Stat, Roll],
     ),
+    clause(Rule::serves, "serves as health", &[Stat, Variable, Kind::Option, Command]),
     clause(Rule::lasts, "lasts until end of own next turn", LASTING),
     clause(Rule::given, "given if lucky", &[Effect]),
     clause(Rule::out, "out of the fight", &[Effect]),
@@ -272,7 +273,7 @@ pub fn unknown(text: Text, setting: Setting) -> Diagnostic {
     };
     Diagnostic::error(Code::UnknownKeyword, message)
         .at(first.span)
-        .or_help(did_you_mean(word, fitting.iter().copied()))
+        .or_guess(did_you_mean(word, fitting.iter().copied()))
         .help(openings(setting))
 }
 

@@ -6,7 +6,7 @@ use super::mend;
 use super::node::Parsed;
 use super::phrase::Setting;
 use super::tree::Document;
-use crate::source::{Code, Diagnostic};
+use crate::source::{Code, Cue, Diagnostic};
 
 #[derive(Default)]
 pub struct Reader {
@@ -22,7 +22,7 @@ impl Reader {
         let (head, block) = (statement.head, statement.block.as_deref());
         let has_guess = error.span().start == head.span.start
             && !head.after_word().starts_with_word("is")
-            && error.help.as_ref().is_some_and(|help| help.starts_with("Did you mean"));
+            && error.cue == Some(Cue::Guess);
         let is_slip = matches!(
             error.code,
             Code::Phrase | Code::UnknownKeyword | Code::Misplaced | Code::ReservedWord

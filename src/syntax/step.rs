@@ -102,7 +102,7 @@ pub fn finished(rest: Text, block: Block, example: &str) -> Parsed<()> {
         _ if !rest.is_empty() => Err(node::unexpected(rest, example)),
         Some(_) => Err(Diagnostic::error(Code::Phrase, "This line takes no block in braces")
             .at(rest.span)
-            .help(format!("Such a line looks like this: `{example}`"))),
+            .with_example(example)),
         None => Ok(()),
     }
 }

@@ -214,6 +214,8 @@ pub enum List {
     OnlyFor,
     Quiet,
     Runs,
+    /// The role, and then any stat that it is the maximum or the buffer of.
+    ServesAs,
     Suits,
     Tagged,
     TradesFor,

@@ -1,14 +1,16 @@
 //! Completes commands, names, actions and effects.
 
 use super::Table;
-use super::verbs::VERBS;
 use crate::engine::Sort;
-use crate::ir::Kind;
+use crate::ir::verbs::VERBS;
+use crate::ir::{Kind, Type};
 use crate::source::{key, spoken};
 
 #[derive(Clone, Debug, Default)]
 pub struct Vocabulary {
     commands: Vec<String>,
+    /// The commands whose first word is an action.
+    take_actions: Vec<String>,
     names: Vec<String>,
     actions: Vec<String>,
     effects: Vec<String>,
@@ -18,7 +20,7 @@ pub struct Vocabulary {
 
 impl Table {
     pub fn vocabulary(&self) -> Vocabulary {
-        let (rules, words, state) = (&*self.rules, self.words(), &self.now.state);
+        let (rules, words, state) = (self.rules(), self.words(), &self.now.state);
         let actions = |commands: bool| {
             rules
                 .actions
@@ -38,7 +40,7 @@ impl Table {
         let timing = ["until start of", "until end of", "for"].map(String::from);
         let plans =
             rules.declarations.iter().flat_map(|it| match rules.stats[it.stat].value_type {
-                crate::ir::Type::Words { list, .. } => rules.word_lists[list].clone(),
+                Type::Words { list, .. } => rules.word_lists[list].clone(),
                 _ => Vec::new(),
             });
         let stats = rules
@@ -46,7 +48,11 @@ impl Table {
             .iter()
             .filter(|it| it.kind != Kind::Variable)
             .map(|it| format!("{}=", it.name));
+        let take_actions = rules.actions.iter().filter(|it| {
+            it.parameters.first().is_some_and(|first| first.value_type == Type::Action)
+        });
         Vocabulary {
+            take_actions: take_actions.map(|it| it.name.clone()).chain(["do".to_owned()]).collect(),
             commands: VERBS
                 .iter()
                 .map(|verb| verb.word().to_owned())
@@ -68,8 +74,12 @@ impl Vocabulary {
         let (verb, rest) = command.split_once(' ').map_or(("", ""), |(verb, rest)| (verb, rest));
         let lists: &[&Vec<String>] = match verb {
             "" => &[&self.commands, &self.names, &self.choices],
-            "do" | "ready" if !rest.contains(' ') => &[&self.actions],
-            "effect" | "clear" if rest.contains(' ') => &[&self.effects, &self.names],
+            _ if !rest.contains(' ') && self.take_actions.iter().any(|it| it == verb) => {
+                &[&self.actions]
+            }
+            "effect" | "clear" | "secret" | "public" if rest.contains(' ') => {
+                &[&self.effects, &self.names]
+            }
             "set" | "add" | "declare" => &[&self.names, &self.stats],
             "answer" => &[&self.choices],
             "help" => &[&self.commands, &self.actions, &self.effects],

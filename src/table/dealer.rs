@@ -1,22 +1,22 @@
-//! The driver at a real table: queued faces first, then people, then the generator.
+//! The driver at a real table: what was thrown before, then queued faces, people and the generator.
 
-use super::history::Command;
+use super::command::{Answer, Argument, Identity};
+use super::snapshot::{Person, Queues, Registrar};
+use super::{Era, Manner, Rulebook, slip};
 use crate::dice::{Die, Generator, Notation, Thrower};
 use crate::engine::{
-    Call, Choice, Driver, Event, Halt, Id, Lexicon, NOBODY, Question, State, Stop,
+    Call, Choice, Driver, Event, Halt, Id, Lexicon, NOBODY, Question, State, Stop, Topic,
 };
-use crate::ir::{Deck, Rules, parse_number};
+use crate::ir::{Deck, Owner, Type, parse_number};
 use crate::source::{Code, Diagnostic, Span, key};
+use crate::wording::Words;
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, VecDeque};
-
-/// The faces and cards that are waiting for each owner, by the index of the owner's name.
-pub type Queues = BTreeMap<usize, VecDeque<String>>;
-/// The queue of names for an order that is drawn.
-pub const ORDER_QUEUE: usize = usize::MAX;
+use std::collections::VecDeque;
+use std::sync::Arc;
 
 /// Whose dice are thrown by people.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum RealDice {
     #[default]
@@ -25,12 +25,55 @@ pub enum RealDice {
     All,
 }
 
-/// What someone said when asked for a roll.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// What people have said in the course of one command.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Given {
+    pub answers: Vec<Answered>,
+    pub rolls: Vec<Called>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Answered {
+    /// Tells the question from any other: what is asked, of whom, and about whom.
+    pub question: String,
+    pub answer: Answer,
+    /// Format 1 matched answers by their numbers.
+    #[serde(skip)]
+    pub choice: Choice,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Called {
+    pub who: Identity,
+    /// The roll's name, or the dice.
+    pub what: String,
+    pub told: Told,
+    /// Format 1 matched rollers by their numbers.
+    #[serde(skip)]
+    pub roller: Id,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Told {
     Total(i64),
     Faces(Vec<String>),
     RollForMe,
+}
+
+/// One result of chance: whose it was, for which named roll, of what, and what came up.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Throw(pub Identity, pub Option<String>, pub Chancy, pub String);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Chancy {
+    Die(String),
+    Deck(String),
+    /// A fair number below this one.
+    Lot(u32),
+    Slot,
 }
 
 /// A roll that someone has yet to call out.
@@ -40,6 +83,63 @@ pub enum Wanted {
     Dice(Id, Notation),
 }
 
+/// Why a command is being run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Occasion {
+    Fresh,
+    /// Again, after a fix. Each die and answer goes only to the roll or question that it was for.
+    Mending,
+    /// Again, as a fix did in format 1: answers go by their order, and nothing new is asked.
+    Format1,
+}
+
+/// Serves one run of one command.
+#[derive(Clone)]
+pub struct Dealer {
+    pub occasion: Occasion,
+    pub manner: Manner,
+    /// Whether the questions at which a fight can rest take their defaults too.
+    pub never_rests: bool,
+    /// Whether rolls that nobody has called out are left to the generator.
+    pub unasked: bool,
+    generator: Generator,
+    pub registrar: Registrar,
+    /// What is known beforehand, and has yet to be used.
+    pub given: Given,
+    pub earlier: VecDeque<Throw>,
+    /// What has been used.
+    pub heard: Given,
+    pub thrown: Vec<Throw>,
+    pub events: Vec<(Event, Span)>,
+    pub wanted: Vec<Wanted>,
+    /// How many events came before the first roll that is missing.
+    pub certain: Option<usize>,
+    /// Whose dice the generator threw. A lot is nobody's.
+    pub generated: Vec<Id>,
+    pub trouble: Option<Diagnostic>,
+}
+
+/// A dealer, with what it needs of the table while the engine has the state.
+pub struct Hand<'a> {
+    pub dealer: &'a mut Dealer,
+    pub book: &'a Rulebook,
+    pub era: Era,
+    pub lexicon: &'a Lexicon,
+    pub queues: &'a mut Queues,
+    pub people: &'a mut Arc<Vec<Person>>,
+}
+
+impl Given {
+    pub fn is_empty(&self) -> bool {
+        self.answers.is_empty() && self.rolls.is_empty()
+    }
+
+    pub fn extend(&mut self, more: &Self) {
+        self.answers.extend_from_slice(&more.answers);
+        self.rolls.extend_from_slice(&more.rolls);
+    }
+}
+
 impl Wanted {
     pub fn owner(&self) -> Id {
         match self {
@@ -47,115 +147,157 @@ impl Wanted {
             Self::Dice(owner, _) => *owner,
         }
     }
-}
 
-/// Serves one command. It starts afresh each time that the command is run.
-pub struct Dealer {
-    pub queues: Queues,
-    generator: Generator,
-    command: Command,
-    /// The names of those whose slots may be drawn, by entity.
-    slot_names: Vec<String>,
-    pub events: Vec<(Event, Span)>,
-    pub wanted: Vec<Wanted>,
-    /// How many events came before the first roll that is missing.
-    pub certain: Option<usize>,
-    /// Every face and card, for the record.
-    pub thrown: Vec<String>,
-    pub used_generator: bool,
-    pub trouble: Option<(Id, String)>,
-    /// Whether rolls that nobody has called out are left to the generator.
-    pub unasked: bool,
+    pub fn what(&self, book: &Rulebook) -> String {
+        match self {
+            Self::Roll(call) => book.rules.rolls[call.roll].name.clone(),
+            Self::Dice(_, dice) => dice.to_string(),
+        }
+    }
 }
 
 impl Dealer {
-    pub fn new(queues: Queues, seed: u64, command: &Command) -> Self {
+    pub fn new(serial: u64, generator: Generator, manner: Manner, given: Given) -> Self {
         Self {
-            queues,
-            generator: Generator::stream(seed, command.stream),
-            command: command.clone(),
-            slot_names: Vec::new(),
+            occasion: Occasion::Fresh,
+            manner,
+            never_rests: manner.defaults,
+            unasked: false,
+            generator,
+            registrar: Registrar::new(serial),
+            given,
+            earlier: VecDeque::new(),
+            heard: Given::default(),
+            thrown: Vec::new(),
             events: Vec::new(),
             wanted: Vec::new(),
             certain: None,
-            thrown: Vec::new(),
-            used_generator: false,
+            generated: Vec::new(),
             trouble: None,
-            unasked: command.lenient,
         }
     }
 
-    pub fn learn_names(&mut self, rules: &Rules, state: &State, lexicon: &Lexicon) {
-        if self.queues.contains_key(&ORDER_QUEUE) {
-            self.slot_names =
-                state.entities.iter().map(|entity| key(lexicon.text(entity.name))).collect();
-            let ownerless = rules
-                .slots
-                .iter()
-                .find(|slot| slot.held.iter().any(|it| it.value == crate::ir::Owner::Nobody));
-            self.slot_names[NOBODY] =
-                ownerless.map_or("nobody".into(), |it| key(it.label.as_ref().unwrap_or(&it.name)));
-        }
+    /// Takes the first earlier result of the same kind that `read` can use.
+    fn recall<T>(&mut self, like: &Throw, read: impl Fn(&str) -> Option<T>) -> Option<T> {
+        let is_like = |it: &Throw| (&it.0, &it.1, &it.2) == (&like.0, &like.1, &like.2);
+        let at = self.earlier.iter().position(|it| is_like(it) && read(&it.3).is_some())?;
+        read(&self.earlier.remove(at)?.3)
+    }
+
+    fn generate(&mut self, owner: Id, size: usize) -> usize {
+        self.generated.extend((size > 1).then_some(owner));
+        self.generator.below(size as u32) as usize
+    }
+
+    fn lot(&mut self, size: u32) -> u32 {
+        let mut lot = Throw(Identity::default(), None, Chancy::Lot(size), String::new());
+        let earlier = self.recall(&lot, |text| text.parse().ok().filter(|number| *number < size));
+        let number = earlier.unwrap_or_else(|| self.generator.below(size));
+        lot.3 = number.to_string();
+        self.thrown.push(lot);
+        number
     }
 
     /// A stream for what is rolled before anyone is in the fight.
     pub fn spare_generator(&mut self) -> Generator {
-        Generator::new(self.generator.below(u32::MAX).into())
+        Generator::new(self.lot(u32::MAX).into())
+    }
+
+    fn stop(&mut self, trouble: Diagnostic) -> Stop {
+        self.trouble = Some(trouble);
+        Halt::Driver.into()
+    }
+}
+
+impl<'a> Hand<'a> {
+    fn identity(&mut self, state: &State, who: Id) -> Identity {
+        self.dealer.registrar.enrol(self.people, state, self.lexicon);
+        self.people[who].identity.clone()
+    }
+
+    fn words<'b>(&self, state: &'b State) -> Words<'b>
+    where
+        'a: 'b,
+    {
+        Words::new(&self.book.rules, &self.book.sources, self.lexicon, state)
     }
 
     /// A member with no faces of its own makes a named roll with its group's.
     fn queue(&mut self, state: &State, owner: Id, named: bool) -> Option<&mut VecDeque<String>> {
-        let entity = &state.entities[owner];
+        let (entity, queues) = (&state.entities[owner], &mut self.queues.owners);
         let names = [Some(entity.name), named.then(|| state.entities[entity.group].name)];
-        let name = names
-            .into_iter()
-            .flatten()
-            .find(|name| self.queues.get(name).is_some_and(|it| !it.is_empty()))?;
-        self.queues.get_mut(&name)
+        let mut names = names.into_iter().flatten().map(|name| self.lexicon.text(name));
+        let name = names.find(|name| queues.get(*name).is_some_and(|it| !it.is_empty()))?;
+        queues.get_mut(name)
     }
 
-    fn stop(&mut self, owner: Id, cause: String) -> Stop {
-        self.trouble = Some((owner, cause));
-        Halt::Driver.into()
+    /// The earlier result or the queued one. A queue gives up a face that it gave before.
+    fn foretold(
+        &mut self,
+        state: &State,
+        owner: Id,
+        named: bool,
+        earlier: Option<String>,
+    ) -> Option<String> {
+        let is_it = |queued: &str| earlier.as_ref().is_none_or(|it| key(it) == plain_card(queued));
+        let queue =
+            self.queue(state, owner, named).filter(|it| it.front().is_some_and(|it| is_it(it)));
+        queue.and_then(VecDeque::pop_front).or(earlier)
+    }
+
+    fn bad_face(&mut self, state: &State, owner: Id, cause: String) -> Stop {
+        let name = if owner == NOBODY { "DM" } else { self.words(state).name(owner) };
+        let help = format!(
+            "Each die or card takes a face of its own, in the order of the rolls. In a fight, \
+             `dice {name}: none` drops the faces that are queued."
+        );
+        self.dealer.stop(Diagnostic::error(Code::Roll, format!("{name} {cause}")).help(help))
     }
 
     fn hear(&mut self, state: &State, wanted: Wanted) -> Option<i64> {
-        let owner = wanted.owner();
-        let is_real = self.command.real_dice == RealDice::All || state.entities[owner].party;
-        let named = matches!(wanted, Wanted::Roll(_));
-        if self.command.real_dice == RealDice::None
-            || !is_real
-            || self.queue(state, owner, named).is_some()
-        {
+        let (owner, named) = (wanted.owner(), matches!(wanted, Wanted::Roll(_)));
+        let is_real = match self.dealer.manner.real_dice {
+            RealDice::None => false,
+            RealDice::Players => state.entities[owner].party,
+            RealDice::All => true,
+        };
+        let occasion = self.dealer.occasion;
+        if !is_real && occasion != Occasion::Mending || self.queue(state, owner, named).is_some() {
             return None;
         }
-        let told = self
-            .command
-            .told
-            .iter()
-            .position(|(who, _)| *who == owner)
-            .map(|at| self.command.told.remove(at).1);
-        match told {
-            Some(Told::Total(total)) => {
-                self.thrown.push(format!("={total}"));
-                return Some(total);
+        let (who, what) = (self.identity(state, owner), wanted.what(self.book));
+        let dealer = &mut *self.dealer;
+        let at = dealer.given.rolls.iter().position(|it| match occasion {
+            Occasion::Fresh => it.who == who,
+            Occasion::Mending => it.who == who && it.what == what,
+            Occasion::Format1 => it.roller == owner,
+        });
+        let Some(called) = at.map(|at| dealer.given.rolls.remove(at)) else {
+            let was_thrown = |it: &Throw| it.0 == who && it.1.as_ref() == named.then_some(&what);
+            let is_known = dealer.earlier.iter().any(was_thrown)
+                || dealer.wanted.iter().any(|known| known.owner() == owner);
+            if is_real && !dealer.unasked && !is_known {
+                dealer.certain.get_or_insert(dealer.events.len());
+                dealer.wanted.push(wanted);
             }
-            Some(Told::Faces(faces)) => {
-                self.queues.entry(state.entities[owner].name).or_default().extend(faces)
+            return None;
+        };
+        dealer.heard.rolls.push(called.clone());
+        match called.told {
+            Told::Total(total) => return Some(total),
+            Told::Faces(faces) => {
+                let name = self.lexicon.text(state.entities[owner].name).to_owned();
+                self.queues.owners.entry(name).or_default().extend(faces);
             }
-            None if !self.unasked && self.wanted.iter().all(|known| known.owner() != owner) => {
-                self.certain.get_or_insert(self.events.len());
-                self.wanted.push(wanted);
-            }
-            Some(Told::RollForMe) | None => {}
+            Told::RollForMe => {}
         }
         None
     }
 
     /// Rolls dice that were typed in a command.
     pub fn roll(&mut self, state: &State, owner: Id, dice: Notation) -> Result<i64, Stop> {
-        struct Hand<'a>(&'a mut Dealer, &'a State, Id);
-        impl Thrower for Hand<'_> {
+        struct Owned<'a, 'b>(&'a mut Hand<'b>, &'a State, Id);
+        impl Thrower for Owned<'_, '_> {
             type Error = Stop;
 
             fn throw(&mut self, die: Die) -> Result<i64, Stop> {
@@ -163,30 +305,102 @@ impl Dealer {
             }
         }
         let mut faces = Vec::new();
-        let total = dice.roll(&mut Hand(self, state, owner), &mut faces)?;
-        self.events.extend(
-            (!faces.is_empty())
-                .then(|| (Event::Threw { owner, dice, faces, total }, Span::default())),
-        );
+        let total = dice.roll(&mut Owned(self, state, owner), &mut faces)?;
+        if !faces.is_empty() {
+            self.event(Event::Threw { owner, dice, faces, total }, Span::default());
+        }
         Ok(total)
     }
 
-    pub fn bad_face(&self, name: &str) -> Option<Diagnostic> {
-        let (_, cause) = self.trouble.as_ref()?;
-        let help = format!(
-            "Each die or card takes a face of its own, in the order of the rolls. In a fight, \
-             `dice {name}: none` drops the faces that are queued."
-        );
-        Some(Diagnostic::error(Code::Roll, format!("{name} {cause}")).help(help))
+    /// What people have answered to this very question, or else its default if nobody is asked.
+    pub fn answered(&mut self, state: &State, question: &Question) -> Result<Option<Choice>, Stop> {
+        self.dealer.registrar.enrol(self.people, state, self.lexicon);
+        let (words, people) = (self.words(state), self.people.clone());
+        let asked = question_identity(&words, &people, question);
+        let mut choice = None;
+        while let Some(at) = self.dealer.given.answers.iter().position(|it| it.question == asked) {
+            let given = self.dealer.given.answers.remove(at);
+            match choice_for(&words, &people, question, &given.answer) {
+                Ok(fitting) => choice = Some(fitting),
+                Err(_) if self.dealer.occasion == Occasion::Mending => continue,
+                Err(error) => return Err(self.dealer.stop(error)),
+            }
+            break;
+        }
+        let choice = choice.or(self.dealer.manner.defaults.then_some(question.default));
+        self.dealer.heard.answers.extend(choice.map(|choice| Answered {
+            question: asked,
+            answer: answer_for(&words, &people, question, choice),
+            choice,
+        }));
+        Ok(choice)
+    }
+
+    fn answered_as_in_format_1(&mut self, question: &Question) -> Choice {
+        let answers = &mut self.dealer.given.answers;
+        let next =
+            (!answers.is_empty() && !self.dealer.manner.defaults).then(|| answers.remove(0).choice);
+        next.filter(|choice| question.takes(*choice)).unwrap_or(question.default)
     }
 }
 
-impl Driver for Dealer {
+/// A card's name as it is compared, with its suit as a letter.
+fn plain_card(text: &str) -> String {
+    key(&text.replace('♠', "S").replace('♥', "H").replace('♦', "D").replace('♣', "C"))
+}
+
+pub fn question_identity(words: &Words, people: &[Person], question: &Question) -> String {
+    let identity = |who: &Id| &*people[*who].identity.0;
+    match &question.topic {
+        Topic::Rule(text) | Topic::Secret(text) => {
+            let about = question.about.first().map_or("", identity);
+            format!("{about}, {}: {}", identity(&question.chooser), words.message(text))
+        }
+        Topic::Tie(_) => "tie".to_owned(),
+        Topic::Next => "next".to_owned(),
+        Topic::Slot(side) => format!("slot of {}", identity(side)),
+        Topic::Offers(None) => "offers".to_owned(),
+        Topic::Offers(Some((who, _))) => format!("offers against {}", identity(who)),
+        Topic::Plans(_) => "plans".to_owned(),
+    }
+}
+
+pub fn answer_for(words: &Words, people: &[Person], question: &Question, choice: Choice) -> Answer {
+    let value = match question.value_type {
+        Type::Creature => Argument::Creature(people[choice.value as Id].identity.clone()),
+        value_type => Argument::Written(words.rules.write_value(value_type, choice.value)),
+    };
+    Answer { value, action: choice.action.map(|action| words.rules.actions[action].name.clone()) }
+}
+
+pub fn choice_for(
+    words: &Words,
+    people: &[Person],
+    question: &Question,
+    answer: &Answer,
+) -> Result<Choice, Diagnostic> {
+    let mut known = question.choices.iter().chain([&question.default]).copied();
+    let found = known.find(|choice| answer_for(words, people, question, *choice) == *answer);
+    let hint = || {
+        let asked = words.question(question);
+        format!("{} Enter gives {}.", asked.text, asked.default)
+    };
+    match (found, &answer.value) {
+        (Some(choice), _) => Ok(choice),
+        (None, Argument::Written(text)) if question.is_open_ended() => {
+            let value = words.rules.parse_value(question.value_type, text);
+            value.map(Choice::of).map_err(|it| slip(it.cause).or_help(it.guess).help(hint()))
+        }
+        _ => Err(slip("That does not answer the open question").help(hint())),
+    }
+}
+
+impl Driver for Hand<'_> {
     const EVENTS: bool = true;
 
     fn pick(&mut self, size: usize) -> Result<usize, Stop> {
-        self.used_generator |= size > 1;
-        Ok(self.generator.below(size as u32) as usize)
+        self.dealer.generated.extend((size > 1).then_some(NOBODY));
+        Ok(self.dealer.lot(size as u32) as usize)
     }
 
     fn throw(
@@ -196,14 +410,25 @@ impl Driver for Dealer {
         roll: Option<usize>,
         die: Die,
     ) -> Result<i64, Stop> {
-        let face = match self.queue(state, owner, roll.is_some()).and_then(VecDeque::pop_front) {
-            None => i64::from(die.lowest) + self.pick(die.faces as usize)? as i64,
+        let name = roll.map(|roll| self.book.rules.rolls[roll].name.clone());
+        let mut throw =
+            Throw(self.identity(state, owner), name, Chancy::Die(die.to_string()), String::new());
+        let earlier = self.dealer.recall(&throw, |text| Some(text.to_owned()));
+        let face = match self.foretold(state, owner, roll.is_some(), earlier) {
+            None => i64::from(die.lowest) + self.dealer.generate(owner, die.faces as usize) as i64,
             Some(text) => match parse_number(&text).filter(|face| die.range().contains(face)) {
                 Some(face) => face,
-                None => return Err(self.stop(owner, format!("cannot roll {text} on a {die}"))),
+                None => {
+                    return Err(self.bad_face(
+                        state,
+                        owner,
+                        format!("cannot roll {text} on a {die}"),
+                    ));
+                }
             },
         };
-        self.thrown.push(face.to_string());
+        throw.3 = face.to_string();
+        self.dealer.thrown.push(throw);
         Ok(face)
     }
 
@@ -214,70 +439,100 @@ impl Driver for Dealer {
         deck: &Deck,
         cards: &[usize],
     ) -> Result<usize, Stop> {
-        let at = match self.queue(state, owner, true).and_then(VecDeque::pop_front) {
-            None => self.pick(cards.len())?,
+        let name = |card: &usize| &deck.cards[*card].name;
+        let mut throw = Throw(
+            self.identity(state, owner),
+            None,
+            Chancy::Deck(deck.name.clone()),
+            String::new(),
+        );
+        let earlier = self
+            .dealer
+            .recall(&throw, |text| cards.iter().map(name).find(|it| *it == text).cloned());
+        let at = match self.foretold(state, owner, true, earlier) {
+            None => self.dealer.generate(owner, cards.len()),
             Some(text) => {
-                let suits =
-                    text.replace('♠', "S").replace('♥', "H").replace('♦', "D").replace('♣', "C");
-                let is_it = |name: &str| key(name) == key(&suits);
-                let why = if deck.cards.iter().any(|card| is_it(&card.name)) {
+                let wanted = plain_card(&text);
+                let why = if deck.cards.iter().any(|card| key(&card.name) == wanted) {
                     "it is already drawn"
                 } else {
                     let last = deck.cards.last().map_or("", |card| &card.name);
                     &format!("it has no such card. Its cards are written like {last}")
                 };
-                let found = cards.iter().position(|card| is_it(&deck.cards[*card].name));
-                found.ok_or_else(|| {
-                    self.stop(
-                        owner,
-                        format!("cannot draw {text} from the deck `{}`: {why}", deck.name),
-                    )
-                })?
+                let cause = || format!("cannot draw {text} from the deck `{}`: {why}", deck.name);
+                let found = cards.iter().position(|card| key(name(card)) == wanted);
+                found.ok_or_else(|| self.bad_face(state, owner, cause()))?
             }
         };
-        self.thrown.push(deck.cards[cards[at]].name.clone());
+        throw.3 = name(&cards[at]).clone();
+        self.dealer.thrown.push(throw);
         Ok(at)
     }
 
-    fn draw_slot(&mut self, owners: &[Id]) -> Result<usize, Stop> {
-        let Some(name) = self.queues.get_mut(&ORDER_QUEUE).and_then(VecDeque::pop_front) else {
-            return self.pick(owners.len());
+    fn draw_slot(&mut self, state: &State, owners: &[Id]) -> Result<usize, Stop> {
+        self.dealer.registrar.enrol(self.people, state, self.lexicon);
+        let (people, mut throw) =
+            (&**self.people, Throw(Identity::default(), None, Chancy::Slot, String::new()));
+        // An owner may have several slots, so each goes by its owner and its place among those.
+        let earlier = self.dealer.recall(&throw, |text| {
+            let (nth, identity) = text.split_once(" of ")?;
+            let own = (0..owners.len()).filter(|at| &*people[owners[*at]].identity.0 == identity);
+            own.take(nth.parse().ok()?).last()
+        });
+        let at = match (earlier, self.queues.order.pop_front()) {
+            (Some(at), _) => at,
+            (None, None) => self.dealer.generate(NOBODY, owners.len()),
+            (None, Some(name)) => {
+                let mut slots = self.book.rules.slots.iter();
+                let ownerless =
+                    slots.find(|slot| slot.held.iter().any(|it| it.value == Owner::Nobody));
+                let words = self.words(state);
+                let called = |owner: &Id| match ownerless.filter(|_| *owner == NOBODY) {
+                    Some(slot) => key(slot.label.as_ref().unwrap_or(&slot.name)),
+                    None => key(words.name(*owner)),
+                };
+                let found = owners.iter().position(|owner| called(owner) == key(&name));
+                let cause = || format!("cannot draw {name}, who has no slot left");
+                found.ok_or_else(|| self.bad_face(state, NOBODY, cause()))?
+            }
         };
-        let found =
-            owners.iter().position(|owner| self.slot_names.get(*owner) == Some(&key(&name)));
-        found.ok_or_else(|| self.stop(NOBODY, format!("cannot draw {name}, who has no slot left")))
+        let nth = owners[..=at].iter().filter(|owner| **owner == owners[at]).count();
+        throw.3 = format!("{nth} of {}", self.people[owners[at]].identity.0);
+        self.dealer.thrown.push(throw);
+        Ok(at)
     }
 
     fn called(&mut self, state: &State, call: Call) -> Option<i64> {
-        self.hear(state, Wanted::Roll(call))
+        // Nobody is asked to throw a roll that has no dice.
+        let roll = &self.book.rules.rolls[call.roll];
+        let is_bare =
+            roll.draws.is_empty() && roll.dice.iter().all(|part| part.value.constant().is_some());
+        if is_bare && self.era != Era::EarlyFormat1 {
+            None
+        } else {
+            self.hear(state, Wanted::Roll(call))
+        }
     }
 
     fn called_dice(&mut self, state: &State, owner: Id, dice: &Notation) -> Option<i64> {
-        let is_dice =
-            self.command.real_dice != RealDice::None && !dice.pools().is_empty() && owner != NOBODY;
+        let is_dice = !dice.pools().is_empty() && owner != NOBODY;
         if is_dice { self.hear(state, Wanted::Dice(owner, dice.clone())) } else { None }
     }
 
     fn settle(&mut self) -> Result<(), Stop> {
-        if self.wanted.is_empty() { Ok(()) } else { Err(Halt::Driver.into()) }
+        if self.dealer.wanted.is_empty() { Ok(()) } else { Err(Halt::Driver.into()) }
     }
 
-    fn answer(&mut self, question: &Question) -> Result<Option<Choice>, Stop> {
+    fn answer(&mut self, state: &State, question: &Question) -> Result<Option<Choice>, Stop> {
         self.settle()?;
-        if question.is_resting() || self.command.defaults {
-            return Ok(self.command.defaults.then_some(question.default));
+        match self.dealer.occasion {
+            _ if question.is_resting() => Ok(self.dealer.never_rests.then_some(question.default)),
+            Occasion::Format1 => Ok(Some(self.answered_as_in_format_1(question))),
+            Occasion::Fresh | Occasion::Mending => self.answered(state, question),
         }
-        let fits = |answer: &Choice| {
-            question.choices.is_empty()
-                || question.choices.contains(answer)
-                || *answer == question.default
-        };
-        let several = matches!(question.value_type, crate::ir::Type::Words { several: true, .. });
-        let answer = self.command.answers.pop_front().filter(|answer| several || fits(answer));
-        Ok(answer.or(self.command.lenient.then_some(question.default)))
     }
 
     fn event(&mut self, event: Event, cause: Span) {
-        self.events.push((event, cause));
+        self.dealer.events.push((event, cause));
     }
 }

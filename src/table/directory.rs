@@ -1,15 +1,21 @@
 //! Finds the creatures that a typed name, group, range or list means.
 
-use super::words::{Understood, Word, join, runs, slip};
+use super::command::Identity;
+use super::parse::words::{self, Word, join, runs};
+use super::snapshot::{Person, Snapshot};
+use super::{Understood, slip};
 use crate::encounter::is_party;
 use crate::engine::{Id, Lexicon, Sort, State};
 use crate::source::{Diagnostic, did_you_mean, key, list};
 use std::collections::HashMap;
+use std::sync::Arc;
 
 #[derive(Clone, Debug, Default)]
 pub struct Directory {
-    /// How many entities are listed, and the name of the last, which tells if it is out of date.
-    listed: (usize, usize),
+    /// What it was made from, which tells if it is out of date: the people, and their sides.
+    people: Arc<Vec<Person>>,
+    sides: Vec<Id>,
+    identities: HashMap<Identity, Id>,
     creatures: HashMap<String, Vec<Id>>,
     /// Groups, sides, and the shared part of numbered names.
     crowds: HashMap<String, Vec<Id>>,
@@ -23,7 +29,7 @@ pub struct Finder<'a> {
 
 /// One entry of a list of targets, with the flags that follow it.
 #[derive(Clone, Debug)]
-pub struct Target {
+pub struct Mention {
     pub creatures: Vec<Id>,
     pub flags: Vec<String>,
 }
@@ -34,12 +40,22 @@ fn numbered(name: &str) -> Option<(&str, usize)> {
 }
 
 impl Directory {
-    pub fn refresh(&mut self, state: &State, lexicon: &Lexicon) {
-        let listed = (state.entities.len(), state.entities.last().map_or(0, |entity| entity.name));
-        if listed == self.listed {
+    pub fn find(&self, identity: &Identity) -> Option<Id> {
+        self.identities.get(identity).copied()
+    }
+
+    pub fn refresh(&mut self, Snapshot { state, people, .. }: &Snapshot, lexicon: &Lexicon) {
+        let sides = || state.entities.iter().map(|entity| entity.side);
+        if Arc::ptr_eq(&self.people, people) && sides().eq(self.sides.iter().copied()) {
             return;
         }
-        *self = Self { listed, ..Self::default() };
+        let identities = people.iter().map(|person| person.identity.clone()).zip(0..).collect();
+        *self = Self {
+            people: people.clone(),
+            sides: sides().collect(),
+            identities,
+            ..Self::default()
+        };
         let name = |id: Id| key(lexicon.text(state.entities[id].name));
         for (id, entity) in
             state.entities.iter().enumerate().filter(|(_, it)| it.sort == Sort::Creature)
@@ -133,6 +149,9 @@ impl Finder<'_> {
 
     pub fn unknown(&self, words: &[Word]) -> Diagnostic {
         let Some(first) = words.first() else { return slip("A name is missing") };
+        if let Err(unclosed) = words::closed(&words[..1]) {
+            return unclosed;
+        }
         let rivals = self.completions(&key(&first.text));
         if rivals.len() > 1 {
             let names = rivals
@@ -173,9 +192,20 @@ impl Finder<'_> {
         &self,
         words: &[Word],
         flags: &[&str],
-        then: &mut impl FnMut(&[Target], &[Word]) -> Understood<T>,
+        then: &mut impl FnMut(&[Mention], &[Word]) -> Understood<T>,
     ) -> Understood<T> {
-        let (mut earlier, mut words): (Vec<Target>, &[Word]) = (Vec::new(), words);
+        self.some_targets(words, flags, true, then)
+    }
+
+    /// The same, but without `lists` it stops after the first name.
+    pub fn some_targets<T>(
+        &self,
+        words: &[Word],
+        flags: &[&str],
+        lists: bool,
+        then: &mut impl FnMut(&[Mention], &[Word]) -> Understood<T>,
+    ) -> Understood<T> {
+        let (mut earlier, mut words): (Vec<Mention>, &[Word]) = (Vec::new(), words);
         'list: loop {
             let mut error = None;
             for (partly, length) in
@@ -187,14 +217,14 @@ impl Finder<'_> {
                 let Some(creatures) = found else { continue };
                 let flagged = words[length..].iter().take_while(|word| word.is_any(flags)).count();
                 let (own, rest) = words[length..].split_at(flagged);
-                earlier.push(Target {
+                earlier.push(Mention {
                     creatures,
                     flags: own.iter().map(|word| key(&word.text)).collect(),
                 });
                 if let Some(more) =
-                    super::words::strip(rest, &[",", "and"]).filter(|more| !more.is_empty())
+                    words::strip(rest, &[",", "and"]).filter(|more| lists && !more.is_empty())
                 {
-                    words = super::words::skip(more, &["and"]);
+                    words = words::skip(more, &["and"]);
                     continue 'list;
                 }
                 match then(&earlier, rest) {
@@ -220,14 +250,14 @@ impl Finder<'_> {
     }
 
     /// The 3 in `Kobold 1, 3`.
-    fn sibling(&self, before: &Target, words: &[Word]) -> Option<Vec<Id>> {
+    fn sibling(&self, before: &Mention, words: &[Word]) -> Option<Vec<Id>> {
         let [number] = words else { return None };
         let name = key(self.name(*before.creatures.last()?));
         self.exact(&format!("{}_{}", numbered(&name)?.0, key(&number.text)))
     }
 
     /// Each target once. The fallen are left out of a group, unless that leaves nobody.
-    pub fn living<'b>(&self, targets: &'b [Target]) -> Vec<(Id, &'b [String])> {
+    pub fn living<'b>(&self, targets: &'b [Mention]) -> Vec<(Id, &'b [String])> {
         let mut seen = std::collections::HashSet::new();
         let mut living = Vec::new();
         // A later mention has the last word, so `Kobold, Kobold 2 half` spares only Kobold 2.

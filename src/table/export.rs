@@ -1,8 +1,10 @@
 //! The log as Markdown, and the survivors as an encounter.
 
 use super::Table;
+use crate::engine::Id;
 use crate::ir::Kind;
-use crate::wording::sheet;
+use crate::wording::{LineKind, sheet};
+use std::collections::BTreeMap;
 
 /// Users' text stays text, and does not become markup.
 fn markdown(text: &str) -> String {
@@ -20,10 +22,10 @@ fn markdown(text: &str) -> String {
 impl Table {
     pub fn log_as_markdown(&self) -> String {
         let titles: Vec<&str> =
-            self.rules.layers.iter().map(|layer| layer.title.as_str()).collect();
-        let lines = self.log().flat_map(|(_, lines)| lines).map(|line| match line.kind.as_str() {
-            "round" => format!("\n## {}\n", markdown(&line.text)),
-            "turn" => format!("\n**{}**\n", markdown(&line.text)),
+            self.rules().layers.iter().map(|layer| layer.title.as_str()).collect();
+        let lines = self.log().flat_map(|(_, lines)| lines).map(|line| match line.kind {
+            LineKind::Round => format!("\n## {}\n", markdown(&line.text)),
+            LineKind::Turn => format!("\n**{}**\n", markdown(&line.text)),
             _ => format!("- {}", markdown(&line.text)),
         });
         let text = format!(
@@ -43,20 +45,15 @@ impl Table {
         for who in state.creatures().filter(|who| !state.entities[*who].out) {
             let mut stats = self.cells(who);
             stats.retain(|name, _| {
-                self.rules.stat_named(name).is_some_and(|it| {
-                    matches!(self.rules.stats[it].kind, Kind::Stat | Kind::Declaration)
+                self.rules().stat_named(name).is_some_and(|it| {
+                    matches!(self.rules().stats[it].kind, Kind::Stat | Kind::Declaration)
                 })
             });
             let kept = state
                 .effects_on(who)
                 .filter(|it| !words.is_quiet(it) && words.ends(state.with_riders(it)).is_none());
             let tags: Vec<String> = kept.filter_map(|effect| self.as_tag(effect)).collect();
-            let notes = self
-                .now
-                .notes
-                .iter()
-                .filter(|(id, _)| *id == who)
-                .flat_map(|(_, notes)| notes.iter().cloned());
+            let notes = self.person(who).notes.iter().cloned();
             let mut row =
                 vec![words.name(who).to_owned(), words.name(state.entities[who].side).to_owned()];
             for (heading, text) in stats
@@ -78,8 +75,18 @@ impl Table {
         sheet(&rows)
     }
 
+    /// The cells that are not as a new row's would be.
+    pub fn cells(&self, who: Id) -> BTreeMap<String, String> {
+        let (rules, state) = (self.rules(), &self.now.state);
+        let changed =
+            rules.stats.iter().filter(|it| state.raw(who, it.cell) != rules.blank[it.cell]);
+        changed
+            .map(|it| (it.name.clone(), self.words().value(it.value_type, state.raw(who, it.cell))))
+            .collect()
+    }
+
     fn as_tag(&self, effect: &crate::engine::Effect) -> Option<String> {
-        let (words, parameters) = (self.words(), &self.rules.effects[effect.kind].parameters);
+        let (words, parameters) = (self.words(), &self.rules().effects[effect.kind].parameters);
         parameters.first().filter(|first| first.value_type == crate::ir::Type::Text)?;
         let values = parameters
             .iter()

@@ -1,65 +1,54 @@
 //! The commands that only tell: `help`, `why`, `log` and `status`.
 
-use super::Table;
-use super::deed::{parameter_usage, usage};
-use super::verbs::{VERBS, Verb};
-use super::words::{Understood, Word, join, slip};
+use super::command::{Identity, Telling};
+use super::parse::{parameter_usage, usage};
+use super::{Table, Understood, slip};
 use crate::engine::{Id, NOBODY};
-use crate::ir::{Kind, parse_number};
-use crate::source::{key, spoken};
-use crate::wording::why;
+use crate::ir::Kind;
+use crate::ir::verbs::{VERBS, Verb};
+use crate::source::spoken;
+use crate::wording::LineKind;
 
 fn row(usage: &str, does: &str) -> String {
     format!("  {usage:<30} {does}").trim_end().to_owned()
 }
 
 impl Table {
-    pub(super) fn tell(&mut self, verb: &str, words: &[Word]) -> Understood<Vec<String>> {
-        match verb {
-            "why" => self.why(words),
-            "log" => self.numbered_log(words),
-            "status" if words.is_empty() => Ok(Vec::new()),
-            "status" => Ok(self.status(self.finder().one(words)?)),
-            _ => self.help(&key(&join(words))),
-        }
+    pub(super) fn tell(&mut self, telling: &Telling) -> Understood<()> {
+        let text = match telling {
+            Telling::Why(who) => self.why(who)?,
+            Telling::Log(last) => self.numbered_log(last.unwrap_or(usize::MAX)),
+            Telling::Status(None) => Vec::new(),
+            Telling::Status(Some(who)) => self.status(self.creature(who)?),
+            Telling::Help(topic) => self.help(topic)?,
+        };
+        text.into_iter().for_each(|line| self.say(LineKind::Text, line));
+        Ok(())
     }
 
-    fn why(&mut self, words: &[Word]) -> Understood<Vec<String>> {
+    fn why(&mut self, who: &[Identity]) -> Understood<Vec<String>> {
         let places = self.places();
-        let acting = Some(self.now.state.acting()).filter(|who| *who != NOBODY);
-        let creatures = match (words, acting) {
-            ([], Some(acting)) => vec![acting],
-            ([], None) => return Err(slip("Nobody is acting").help("Type `why NAME`.")),
-            _ => self.finder().find(words, true).ok_or_else(|| self.finder().unknown(words))?,
+        let creatures = match (who, self.now.state.acting()) {
+            ([], NOBODY) => return Err(slip("Nobody is acting").help("Type `why NAME`.")),
+            ([], acting) => vec![acting],
+            _ => self.creatures(who)?,
         };
-        let events = || {
-            self.history
-                .entries
-                .iter()
-                .rev()
-                .flat_map(|entry| entry.events.iter().rev())
-                .map(|(event, _)| event)
-        };
+        let reasons =
+            || self.history.entries.iter().rev().flat_map(|entry| entry.reasons.iter().rev());
         Ok(creatures
             .into_iter()
             .take(20)
-            .flat_map(|who| why(&self.words(), who, &places, events()))
+            .flat_map(|who| self.words().why(who, &places, reasons()))
             .collect())
     }
 
-    fn numbered_log(&self, words: &[Word]) -> Understood<Vec<String>> {
-        let number = || parse_number(&join(words)).and_then(|number| usize::try_from(number).ok());
-        let last = if words.is_empty() { Some(usize::MAX) } else { number() };
-        let last =
-            last.ok_or_else(|| slip(format!("`{}` is not a number of commands", join(words))))?;
-        let mut text = Vec::new();
-        for (number, (line, events)) in
-            self.log().enumerate().skip(self.history.entries.len().saturating_sub(last))
-        {
-            text.extend((!line.is_empty()).then(|| format!("{number:>3}> {line}")));
-            text.extend(events.iter().map(|event| format!("     {event}")));
+    fn numbered_log(&self, last: usize) -> Vec<String> {
+        let (mut text, first) = (Vec::new(), self.commands().saturating_sub(last));
+        for (number, (attempt, lines)) in (first..).zip(self.log_from(first)) {
+            text.extend((number > 0).then(|| format!("{number:>3}> {}", attempt.line)));
+            text.extend(lines.iter().map(|line| format!("     {line}")));
         }
-        Ok(text)
+        text
     }
 
     fn status(&mut self, who: Id) -> Vec<String> {
@@ -108,7 +97,7 @@ impl Table {
     }
 
     fn help(&self, topic: &str) -> Understood<Vec<String>> {
-        let rules = &*self.rules;
+        let rules = self.rules();
         let actions = |wanted: &dyn Fn(&crate::ir::Action) -> bool| -> Vec<String> {
             rules
                 .actions
@@ -127,7 +116,11 @@ impl Table {
             shown.map(|it| row(&usage(it), &it.description)).collect()
         };
         let verbs = |wanted: &dyn Fn(&Verb) -> bool| -> Vec<String> {
-            VERBS.iter().filter(|it| wanted(it)).map(|it| row(it.usage, it.does)).collect()
+            let is_taken =
+                |verb: &Verb| rules.actions.iter().any(|it| it.is_command_called(verb.word()));
+            let usage =
+                |verb: &Verb| format!("{}{}", if is_taken(verb) { "/" } else { "" }, verb.usage);
+            VERBS.iter().filter(|it| wanted(it)).map(|it| row(&usage(it), it.does)).collect()
         };
         let title = |title: &str| vec![title.to_owned()];
         let text = match topic {

@@ -1,197 +1,220 @@
-//! Undo, redo and fix. The fight goes back to a checkpoint, and runs its commands again from there.
+//! What has happened in a fight, and how to take it back. Nothing here runs a rule.
+//!
+//! The entries are the commands that stand. Each line that changes the fight is a step, which
+//! replaces the entries from some point on: a command adds one, and a fix replaces many.
 
-use super::dealer::{Queues, RealDice, Told};
-use super::words::{Understood, slip};
-use super::{Ran, Table};
-use crate::engine::{Choice, Event, Id, State};
-use crate::source::Span;
-use crate::wording::Line;
-use std::collections::VecDeque;
+use super::Manner;
+use super::command::{Command, Identity};
+use super::dealer::{Given, Throw};
+use super::mend::Mend;
+use super::patch::Patch;
+use super::prompt::Prompt;
+use crate::engine::Chance;
+use crate::engine::record::Parts;
+use crate::wording::{Line, Reason};
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
-/// A typed line, and all else that decides what it does.
-#[derive(Clone, Debug, Default)]
-pub struct Command {
-    /// Empty for the opening of the fight.
+/// A command, and all else that decides what it does.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Attempt {
+    /// As it was typed, or as a press would be.
     pub line: String,
-    /// Each command has dice of its own, so a change to one leaves the others' as they were.
-    pub stream: u64,
-    pub defaults: bool,
-    pub real_dice: RealDice,
-    pub answers: VecDeque<Choice>,
-    pub told: Vec<(Id, Told)>,
-    /// Whether anything that it has not been told takes its default.
-    pub lenient: bool,
+    pub command: Command,
+    /// Its lasting number, which also picks its stream of dice.
+    pub serial: u64,
+    pub manner: Manner,
+    #[serde(default, skip_serializing_if = "Given::is_empty")]
+    pub given: Given,
 }
 
-#[derive(Clone, Debug)]
+/// A command that has run to its end.
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Entry {
-    pub command: Command,
-    pub events: Vec<(Event, Span)>,
+    pub attempt: Attempt,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub thrown: Vec<Throw>,
+    pub lines: Vec<Line>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub reasons: Vec<Reason>,
+    pub reached: Position,
+    pub change: Patch,
+    /// These two are for tests in a ruleset, which are never saved.
+    #[serde(skip)]
+    pub chances: Vec<Chance>,
+    #[serde(skip)]
     pub used_generator: bool,
 }
 
-/// A creature's cells that the rules have no use for.
-pub type Notes = Vec<(Id, Arc<[(String, String)]>)>;
-
-/// All that commands change.
-#[derive(Clone, Debug)]
-pub struct Snapshot {
-    pub state: State,
-    pub queues: Queues,
-    pub notes: Notes,
+/// Whose turn it is.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Position {
+    pub round: i64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub turn: Option<Turn>,
+    /// The kind of question at which the fight is resting.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub question: Option<String>,
 }
 
-/// The commands that stood from some point on, on the other side of a `fix`.
-#[derive(Clone, Debug)]
-pub struct Revision {
-    from: usize,
-    commands: Vec<Command>,
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Turn {
+    pub who: Identity,
+    pub slot: Option<String>,
+    pub count: Option<i64>,
 }
 
-#[derive(Clone, Debug)]
-pub enum Undone {
-    Command(Command),
-    Fix(Revision),
+/// Work that has stopped for an answer or for real dice. It starts afresh once that is known.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Pending {
+    pub work: Work,
+    pub prompt: Prompt,
+    pub lines: Vec<Line>,
+    /// How many events those lines stand for.
+    pub events: usize,
+    /// How far it got, which is what the screen shows.
+    pub change: Patch,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Work {
+    Command(Attempt),
+    Mend(Mend),
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Step {
+    /// How many of the entries stay.
+    pub keep: usize,
+    pub entries: Vec<Arc<Entry>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pending: Option<Arc<Pending>>,
+    pub cause: Cause,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    #[default]
+    Command,
+    Fix,
+    /// It goes on with the work of the step before.
+    Reply,
+}
+
+/// One line's effect on the history, as a save records it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Change {
+    Step(Step),
+    /// Takes back so many steps, which one redo does again.
+    Undo(usize),
+    Redo,
+}
+
+/// What takes back a change, leaving no trace of it.
+pub enum Reversal {
+    Step(Vec<Vec<Step>>),
+    Undo,
+    Redo(usize),
+}
+
+#[derive(Debug, Default)]
 pub struct History {
-    pub entries: Vec<Entry>,
-    /// Each with how many entries came before it.
-    pub checkpoints: Vec<(usize, Snapshot)>,
-    pub undone: Vec<Undone>,
-    /// Each with how many entries there were after it.
-    fixes: Vec<(usize, Revision)>,
+    pub entries: Vec<Arc<Entry>>,
+    pub pending: Option<Arc<Pending>>,
+    /// The fight as it stands.
+    pub parts: Parts,
+    /// What takes back each entry, and then anything pending.
+    backs: Vec<Patch>,
+    /// What takes back each step.
+    pub done: Vec<Step>,
+    pub undone: Vec<Vec<Step>>,
 }
 
-impl Table {
-    pub(super) fn record(&mut self, entry: Entry) {
-        self.history.entries.push(entry);
-        // Copying the state costs in proportion to its size, so that is how often it is done.
-        let (done, interval) = (self.history.entries.len(), self.now.state.size().max(16));
-        if done == 1 || self.history.checkpoints.last().is_some_and(|(at, _)| done >= at + interval)
-        {
-            self.history.checkpoints.push((done, self.now.clone()));
-        }
-    }
-
-    /// Puts the fight back to how it stood after so many entries, and forgets the rest.
-    pub(super) fn rewind(&mut self, length: usize) {
-        self.history.entries.truncate(length);
-        self.history.checkpoints.retain(|(at, _)| *at <= length);
-        let Some((start, snapshot)) = self.history.checkpoints.last() else { return };
-        (self.now, self.directory) = (snapshot.clone(), Default::default());
-        for at in *start..length {
-            let command = self.history.entries[at].command.clone();
-            // It ran to its end before, from this same state.
-            let _ = self.run(&command);
-        }
-    }
-
-    pub(super) fn undo(&mut self) -> Understood<()> {
-        let length = self.history.entries.len();
-        if let Some((_, revision)) = self.history.fixes.pop_if(|(after, _)| *after == length) {
-            let other = self.revise(revision)?;
-            self.history.undone.push(Undone::Fix(other));
-            self.say("undo", "Undone: the fix");
-            return Ok(());
-        }
-        let last = self.history.entries.last().map(|entry| entry.command.clone());
-        let was_told = |opening: &Command| !opening.told.is_empty() || !opening.answers.is_empty();
-        let command = last.filter(|last| length > 1 || was_told(last) && last.line.is_empty());
-        let command = command.ok_or_else(|| slip("There is nothing to undo"))?;
-        self.rewind(length - 1);
-        if length == 1 {
-            self.history.undone.clear();
-            return self
-                .attempt(Command { answers: VecDeque::new(), told: Vec::new(), ..command }, 0);
-        }
-        self.say("undo", format!("Undone: {}", command.line));
-        self.history.undone.push(Undone::Command(command));
-        Ok(())
-    }
-
-    pub(super) fn redo(&mut self) -> Understood<()> {
-        let mut later = std::mem::take(&mut self.history.undone);
-        let done = match later.pop().ok_or_else(|| slip("There is nothing to redo"))? {
-            Undone::Command(command) => {
-                self.say("undo", format!("Redone: {}", command.line));
-                self.attempt(command, 0)
-            }
-            Undone::Fix(revision) => self.revise(revision).map(|other| {
-                self.history.fixes.push((self.history.entries.len(), other));
-                self.say("undo", "Redone: the fix");
-            }),
+impl History {
+    /// Gives the step that takes it back.
+    pub fn splice(&mut self, step: Step) -> Step {
+        let keep = step.keep.min(self.entries.len());
+        self.backs.drain(keep..).rev().for_each(|back| drop(back.apply(&mut self.parts)));
+        let old = Step {
+            keep,
+            entries: self.entries.split_off(keep),
+            pending: self.pending.take(),
+            cause: step.cause,
         };
-        self.history.undone = later;
-        done
-    }
-
-    /// Replaces one command, or drops it if `line` is none, and runs the rest again.
-    pub(super) fn fix(&mut self, number: usize, line: Option<&str>) -> Understood<()> {
-        let later =
-            self.history.entries.get(number..).filter(|later| number > 0 && !later.is_empty());
-        let later = later.ok_or_else(|| {
-            slip(format!("There is no command {number}")).help("`log` numbers the commands.")
-        })?;
-        let mut commands: Vec<Command> =
-            later.iter().map(|entry| Command { lenient: true, ..entry.command.clone() }).collect();
-        let old = commands[0].line.clone();
-        match line {
-            Some(line) => commands[0].line = line.to_owned(),
-            None => drop(commands.remove(0)),
+        let changes = step.entries.iter().map(|entry| &entry.change);
+        for change in changes.chain(step.pending.iter().map(|pending| &pending.change)) {
+            self.backs.push(change.apply(&mut self.parts));
         }
-        let other = self.revise(Revision { from: number, commands })?;
-        self.history.fixes.push((self.history.entries.len(), other));
-        self.history.undone.clear();
-        let change = line.map_or_else(|| "dropped".to_owned(), |line| format!("now `{line}`"));
-        self.news.push(Line::new("undo", format!("Command {number}, `{old}`, is {change}")));
-        Ok(())
+        self.entries.extend(step.entries);
+        self.pending = step.pending;
+        old
     }
 
-    /// Gives what it replaced. If any command no longer fits, nothing changes.
-    fn revise(&mut self, Revision { from, commands }: Revision) -> Understood<Revision> {
-        let old = self
-            .history
-            .entries
-            .get(from..)
-            .unwrap_or_default()
-            .iter()
-            .map(|entry| entry.command.clone());
-        let old = Revision { from, commands: old.collect() };
-        let dropped = old.commands.len().saturating_sub(commands.len());
-        match self.replay(from, commands) {
-            Ok(()) => Ok(old),
-            Err((at, line, mut error)) => {
-                let _ = self.replay(from, old.commands);
-                if at > from || dropped > 0 {
-                    error.message = format!(
-                        "Command {}, `{line}`, would no longer fit: {}",
-                        at + dropped,
-                        error.message
-                    );
-                }
-                Err(error)
+    /// None if there is not so much to undo or to redo.
+    pub fn change(&mut self, change: Change) -> Option<Reversal> {
+        match change {
+            Change::Step(step) => {
+                let back = self.splice(step);
+                self.done.push(back);
+                Some(Reversal::Step(std::mem::take(&mut self.undone)))
+            }
+            Change::Undo(steps) => {
+                let first = self.done.len().checked_sub(steps).filter(|first| *first > 0)?;
+                let backs = self.done.split_off(first).into_iter().rev();
+                let mut again: Vec<Step> = backs.map(|back| self.splice(back)).collect();
+                again.reverse();
+                self.undone.push(again);
+                Some(Reversal::Undo)
+            }
+            Change::Redo => {
+                let steps = self.undone.pop()?;
+                let backs: Vec<Step> = steps.into_iter().map(|step| self.splice(step)).collect();
+                let reversal = Reversal::Redo(backs.len());
+                self.done.extend(backs);
+                Some(reversal)
             }
         }
     }
 
-    fn replay(
-        &mut self,
-        from: usize,
-        commands: Vec<Command>,
-    ) -> Result<(), (usize, String, crate::source::Diagnostic)> {
-        self.rewind(from);
-        for (at, command) in (from..).zip(commands) {
-            match self.run(&command) {
-                Ok(Ran::Done(entry)) => self.record(entry),
-                Ok(Ran::Paused(..)) => {
-                    return Err((at, command.line, slip("It asks something new")));
-                }
-                Err(failed) => return Err((at, command.line, *failed.error)),
+    pub fn reverse(&mut self, reversal: Reversal) {
+        match reversal {
+            Reversal::Step(undone) => {
+                self.done.pop().map(|back| self.splice(back));
+                self.undone = undone;
             }
+            Reversal::Undo => drop(self.change(Change::Redo)),
+            Reversal::Redo(steps) => drop(self.change(Change::Undo(steps))),
         }
-        Ok(())
+    }
+
+    /// How many of the last steps are replies.
+    pub fn replies(&self) -> usize {
+        self.done.iter().rev().take_while(|step| step.cause == Cause::Reply).count()
+    }
+
+    /// The command that has run last, or that is waiting.
+    pub fn latest(&self) -> Option<&Attempt> {
+        match self.pending.as_ref().map(|pending| &pending.work) {
+            Some(Work::Command(attempt)) => Some(attempt),
+            _ => self.entries.last().map(|entry| &entry.attempt),
+        }
+    }
+
+    /// The fewest changes that lead from nothing to this history.
+    pub fn changes(&self) -> Vec<Change> {
+        let (mut entries, mut pending) = (self.entries.clone(), self.pending.clone());
+        let forward = |back: &Step| {
+            let own = entries.splice(back.keep.., back.entries.iter().cloned()).collect();
+            let pending = std::mem::replace(&mut pending, back.pending.clone());
+            Step { keep: back.keep, entries: own, pending, cause: back.cause }
+        };
+        let mut steps: Vec<Step> = self.done.iter().rev().map(forward).collect();
+        steps.reverse();
+        steps.extend(self.undone.iter().rev().flatten().cloned());
+        let undos = self.undone.iter().map(|steps| Change::Undo(steps.len()));
+        steps.into_iter().map(Change::Step).chain(undos).collect()
     }
 }

@@ -1,65 +1,78 @@
-//! A fight as people drive it: typed commands, real dice, undo, and what the screen shows.
+//! A fight as people drive it: commands, real dice, undo, and what the screen shows.
 
-mod asking;
+mod command;
 mod complete;
 mod dealer;
-mod deed;
 mod directory;
-mod effect;
 mod export;
 mod help;
 mod history;
-mod origin;
-mod roster;
+mod identity;
+mod mend;
+mod parse;
+mod patch;
+mod prompt;
+mod rulebook;
 mod run;
-mod save;
-mod summary;
-mod values;
-mod verbs;
-mod view;
-mod words;
+mod secrets;
+mod snapshot;
 
+mod steps;
+mod transcribe;
+mod view;
+
+pub use command::{Does, EffectIdentity, Export, Identity, Instruction};
 pub use complete::Vocabulary;
-pub use dealer::RealDice;
-pub use origin::Origin;
-pub use roster::{faces, row_from};
-pub use save::{Resumed, glance};
-pub use summary::Summary;
-pub use view::{BudgetView, Combatant, Gauge, View};
+pub use dealer::{Chancy, RealDice};
+pub use history::{Change, History};
+pub use parse::{faces, row_from};
+pub use prompt::{Form, Offered, Prompt, Roller};
+pub use rulebook::{Faults, Origin, Rulebook};
+pub use snapshot::{Giver, Secrecy};
+pub use steps::Keep;
+pub use view::{BudgetView, Combatant, Gauge, SlotView, View};
 
 use crate::encounter::{Beast, Row};
-use crate::engine::{Chance, Event, Lexicon, State};
+use crate::engine::{Chance, Lexicon, State};
 use crate::ir::Rules;
-use crate::limits;
-use crate::source::{Diagnostic, Sources, Span, printable};
-use crate::wording::{Line, Words};
-use asking::{Need, Pending};
+use crate::source::{Code, Diagnostic, Sources};
+use crate::wording::{Line, LineKind, Words};
+use dealer::Throw;
 use directory::{Directory, Finder};
-use history::{Command, Entry, History, Snapshot};
+use history::{Attempt, Work};
 use serde::{Deserialize, Serialize};
-use std::hash::{BuildHasher, Hasher};
+use snapshot::Snapshot;
 use std::sync::Arc;
-use words::{Understood, Word, slip};
 
 /// All that a fight starts from, besides its rules.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Setup {
     pub rows: Vec<Row>,
     pub seed: u64,
-    /// Fills the gaps in the rows, and in whoever is added later.
-    pub bestiary: Vec<Beast>,
-    /// Where to take the fight up from, if not from its start.
-    pub from: Option<Summary>,
     /// Faces or cards to queue, each list with its owner's name.
     pub rolls: Vec<(String, Vec<String>)>,
+    /// Fills the gaps in the rows, and in whoever is added later.
+    #[serde(skip)]
+    pub bestiary: Vec<Beast>,
     /// If set, nothing that goes wrong after this round is an error, since nobody will look.
     #[serde(skip)]
     pub last_round: Option<i64>,
+    /// Nothing is recorded, so nothing can be told, saved or undone, and an error is final.
+    #[serde(skip)]
+    pub is_rehearsal: bool,
+    #[serde(skip)]
+    pub era: Era,
 }
 
-/// A seed that a person can retype, and that JSON keeps exactly.
-pub fn fresh_seed() -> u64 {
-    std::hash::RandomState::new().build_hasher().finish() % 1_000_000_000
+/// The one switch for old behaviour. Only the migration of a save sets it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Era {
+    #[default]
+    Present,
+    /// Lines are read, and fixes are made, as they were in format 1.
+    Format1,
+    /// Its first saves also asked people for rolls that have no dice.
+    EarlyFormat1,
 }
 
 /// How the table answers what the rules ask. It may change from one command to the next.
@@ -68,221 +81,157 @@ pub struct Manner {
     /// Every question takes its default.
     pub defaults: bool,
     pub real_dice: RealDice,
+    /// The log shows each rule as it fires.
+    #[serde(skip)]
+    pub trace: bool,
 }
 
-/// What a line did.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reply {
-    Changed,
-    /// It only asked for something, which is in the news.
-    Told,
-    Quit,
+pub type Understood<T> = Result<T, Diagnostic>;
+
+pub fn slip(message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(Code::Command, message)
 }
 
 pub struct Table {
-    rules: Arc<Rules>,
-    sources: Arc<Sources>,
-    setup: Setup,
+    book: Arc<Rulebook>,
+    pub setup: Setup,
     pub manner: Manner,
-    /// Whether the news shows each rule as it fires.
-    pub trace: bool,
+    /// The bestiary's entries that have filled in someone, in the order of their first use.
+    pub beasts_in_use: Vec<Beast>,
     lexicon: Lexicon,
     directory: Directory,
     now: Snapshot,
-    history: History,
-    pending: Option<Pending>,
-    news: Vec<Line>,
-    fresh: Vec<(Event, Span)>,
+    /// The fight as the history has it. A command that is refused goes back to this.
+    recorded: Snapshot,
+    pub history: History,
+    news: News,
+}
+
+/// What the last line did.
+#[derive(Default)]
+struct News {
+    lines: Vec<Line>,
     warnings: Vec<Diagnostic>,
-    /// Every face and card of the last line.
-    thrown: Vec<String>,
-    /// The commands that have been saved since the state last was.
-    since_state: usize,
-}
-
-/// How far a command got.
-enum Ran {
-    Done(Entry),
-    Paused(Need, Vec<(Event, Span)>),
-}
-
-struct Failed {
-    error: Box<Diagnostic>,
-    touched: bool,
+    chances: Vec<Chance>,
+    thrown: Vec<Throw>,
+    /// Whose dice were left to the generator.
+    generated: Vec<crate::engine::Id>,
 }
 
 impl Table {
+    fn new(book: Arc<Rulebook>, setup: Setup, manner: Manner) -> Self {
+        Self {
+            lexicon: Lexicon::new(&book.rules),
+            now: Snapshot { state: State::new(&book.rules), ..Snapshot::default() },
+            book,
+            setup,
+            manner,
+
+            beasts_in_use: Vec::new(),
+            directory: Directory::default(),
+            recorded: Snapshot::default(),
+            history: History::default(),
+            news: News::default(),
+        }
+    }
+
     /// Brings in the combatants, and runs the fight up to the first thing that it needs.
     pub fn open(
-        rules: Arc<Rules>,
-        sources: Arc<Sources>,
+        book: Arc<Rulebook>,
         setup: Setup,
         manner: Manner,
     ) -> Result<Self, Vec<Diagnostic>> {
-        let now = Snapshot {
-            state: State::new(&rules),
-            queues: dealer::Queues::new(),
-            notes: Vec::new(),
-        };
-        let mut history = History::default();
-        history.checkpoints.push((0, now.clone()));
-        let (lexicon, directory) = (Lexicon::new(&rules), Directory::default());
-        let (news, fresh, warnings) = (Vec::new(), Vec::new(), Vec::new());
-        let mut table = Self {
-            rules,
-            sources,
-            setup,
-            manner,
-            trace: false,
-            lexicon,
-            directory,
-            now,
-            history,
-            pending: None,
-            thrown: Vec::new(),
-            since_state: 0,
-            news,
-            fresh,
-            warnings,
-        };
-        match table.attempt(table.new_command(""), 0) {
+        let mut table = Self::new(book, setup, manner);
+        let opening = table.attempt(String::new(), Does::Open.into());
+        let opened = table.perform(opening, &mut |_, _| Ok(()));
+        let (errors, warnings) = table.take_warnings().into_iter().partition(Diagnostic::is_error);
+        table.news.warnings = warnings;
+        table
+            .news
+            .warnings
+            .extend(table.book.rules.actions.iter().filter_map(|it| it.takes_verb()));
+        match opened {
             Ok(()) => Ok(table),
-            Err(_) if table.warnings.iter().any(Diagnostic::is_error) => {
-                Err(table.warnings.into_iter().filter(Diagnostic::is_error).collect())
+            Err(error) => {
+                Err(Some(errors).filter(|it: &Vec<_>| !it.is_empty()).unwrap_or(vec![error]))
             }
-            Err(error) => Err(vec![error]),
         }
     }
 
-    /// Does one typed line. If it is refused, nothing changes.
-    pub fn command(&mut self, line: &str) -> Result<Reply, Diagnostic> {
-        self.clear_news();
-        self.thrown.clear();
-        if line.len() > limits::LINE_CHARACTERS && line.chars().count() > limits::LINE_CHARACTERS {
-            return Err(slip(format!(
-                "A command may have at most {} characters",
-                limits::LINE_CHARACTERS
-            )));
+    /// Takes up a history as it stands, running no rule. The error is what does not fit.
+    pub fn restore(
+        book: Arc<Rulebook>,
+        setup: Setup,
+        history: History,
+    ) -> Result<Self, (String, Box<History>)> {
+        let mut table = Self { history, ..Self::new(book, setup, Manner::default()) };
+        match table.reload() {
+            Ok(()) => Ok(table),
+            Err(cause) => Err((cause, table.history.into())),
         }
-        let line = printable(line);
-        let words = words::split(&line)?;
-        let done = self.dispatch(&line, &words);
-        // Going back runs old commands again, and what they throw or doubt is not news.
-        if matches!(verbs::verb(&self.rules, &words).0, Some("undo" | "redo" | "fix")) {
-            self.thrown.clear();
-            self.warnings.clear();
-        }
-        if done.is_err() {
-            self.clear_news();
-        }
-        done
     }
 
-    fn dispatch(&mut self, line: &str, words: &[Word]) -> Understood<Reply> {
-        self.directory.refresh(&self.now.state, &self.lexicon);
-        let (verb, rest) = verbs::verb(&self.rules, words);
-        match verb {
-            Some("quit") => return words::finished(rest, "quit").map(|()| Reply::Quit),
-            Some(verb @ ("why" | "log" | "help" | "status")) => {
-                let text = self.tell(verb, rest)?;
-                self.news.extend(text.into_iter().map(|line| Line::new("text", line)));
-                return Ok(Reply::Told);
-            }
-            Some("undo" | "redo") if !rest.is_empty() => {
-                words::finished(rest, verb.unwrap_or_default())?
-            }
-            _ if self.pending.is_some() => self.reply(verb, words, rest)?,
-            Some("undo") => self.undo()?,
-            Some("redo") => self.redo()?,
-            Some("fix") => {
-                let usage = || {
-                    slip("`fix` needs a command's number, and what it should have been")
-                        .help("Type `fix 3 damage Orc 5`, or `fix 3 nothing` to drop it.")
-                };
-                let mut parts = line.splitn(3, ' ').skip(1);
-                let number = parts
-                    .next()
-                    .and_then(|number| number.trim_end_matches([':', '.']).parse().ok())
-                    .ok_or_else(usage)?;
-                let new = parts.next().ok_or_else(usage)?;
-                self.fix(number, Some(new).filter(|new| !new.eq_ignore_ascii_case("nothing")))?;
-            }
-            _ => self.attempt(self.new_command(if line.is_empty() { "next" } else { line }), 0)?,
-        }
-        Ok(Reply::Changed)
+    /// Does one typed line, and keeps it nowhere else. If it is refused, nothing changes.
+    pub fn command(&mut self, line: &str) -> Understood<()> {
+        let (instruction, line) = self.read(line)?;
+        self.follow(instruction, Some(line), &mut |_, _| Ok(()))
     }
 
-    fn new_command(&self, line: &str) -> Command {
-        let Manner { defaults, real_dice } = self.manner;
-        let stream = self.history.entries.last().map_or(0, |entry| entry.command.stream + 1);
-        Command { line: line.to_owned(), stream, defaults, real_dice, ..Command::default() }
-    }
-
-    /// Runs a command from a settled fight. The first `shown` of its events are not news.
-    fn attempt(&mut self, command: Command, shown: usize) -> Understood<()> {
-        match self.run(&command) {
-            Ok(Ran::Done(entry)) => {
-                self.fresh = entry.events.get(shown..).unwrap_or_default().to_vec();
-                self.history.undone.clear();
-                self.record(entry);
-            }
-            Ok(Ran::Paused(need, events)) => {
-                self.fresh = events.get(shown..).unwrap_or_default().to_vec();
-                self.pending = Some(Pending { command, need, events });
-            }
-            Err(Failed { error, touched }) => {
-                if touched && !self.history.entries.is_empty() {
-                    self.rewind(self.history.entries.len());
-                }
-                return Err(*error);
-            }
-        }
-        Ok(())
+    /// Presses Enter, whatever the rules call their own commands.
+    pub fn go_on(&mut self) -> Understood<()> {
+        self.follow(Instruction::Command(Does::GO_ON.into()), None, &mut |_, _| Ok(()))
     }
 
     /// Forgets what the last line said, and any doubts about it.
     pub fn clear_news(&mut self) {
-        self.news.clear();
-        self.fresh.clear();
-        self.warnings.clear();
+        self.news = News::default();
     }
 
-    fn say(&mut self, kind: &str, text: impl Into<String>) {
-        self.news.push(Line::new(kind, text));
+    pub fn say(&mut self, kind: LineKind, text: impl Into<String>) {
+        self.news.lines.push(Line::new(kind, text));
+    }
+
+    pub fn warn(&mut self, warning: Diagnostic) {
+        self.news.warnings.push(warning);
     }
 
     /// What the last line did or asked for, in words.
-    pub fn news(&self) -> Vec<Line> {
-        [self.news.clone(), self.words().lines(&self.fresh, self.trace)].concat()
+    pub fn news(&self) -> &[Line] {
+        &self.news.lines
     }
 
     /// Doubts about the last line, or about the encounter if there has been none.
     pub fn warnings(&self) -> &[Diagnostic] {
-        &self.warnings
+        &self.news.warnings
     }
 
     pub fn take_warnings(&mut self) -> Vec<Diagnostic> {
-        std::mem::take(&mut self.warnings)
+        std::mem::take(&mut self.news.warnings)
     }
 
     /// The chances to act that the last line opened.
     pub fn chances_opened(&self) -> impl Iterator<Item = Chance> {
-        self.fresh.iter().filter_map(|(event, _)| {
-            if let Event::ChanceOpened(chance) = event { Some(*chance) } else { None }
-        })
+        self.news.chances.iter().copied()
+    }
+
+    /// All that chance gave in the last line.
+    pub fn thrown(&self) -> impl Iterator<Item = (&Chancy, &str)> {
+        self.news.thrown.iter().map(|Throw(_, _, of, result)| (of, result.as_str()))
     }
 
     /// Each command that stands, from the opening on, with what came of it.
-    pub fn log(&self) -> impl Iterator<Item = (&str, Vec<Line>)> {
+    pub fn log(&self) -> impl Iterator<Item = (&Attempt, Vec<Line>)> {
         self.log_from(0)
     }
 
-    pub fn log_from(&self, first: usize) -> impl Iterator<Item = (&str, Vec<Line>)> {
-        let settled =
-            self.history.entries.iter().skip(first).map(|entry| (&entry.command, &entry.events));
-        let all =
-            settled.chain(self.pending.iter().map(|pending| (&pending.command, &pending.events)));
-        all.map(|(command, events)| (command.line.as_str(), self.words().lines(events, self.trace)))
+    pub fn log_from(&self, first: usize) -> impl Iterator<Item = (&Attempt, Vec<Line>)> {
+        let settled = self.history.entries.get(first..).unwrap_or_default();
+        let pending = self.history.pending.iter().filter_map(|pending| match &pending.work {
+            Work::Command(attempt) => Some((attempt, &pending.lines)),
+            Work::Mend(_) => None,
+        });
+        let all = settled.iter().map(|entry| (&entry.attempt, &entry.lines)).chain(pending);
+        all.map(|(attempt, lines)| (attempt, Line::shown(lines, self.manner.trace)))
     }
 
     /// How many commands stand, the opening among them.
@@ -290,34 +239,38 @@ impl Table {
         self.history.entries.len()
     }
 
-    pub fn can_redo(&self) -> bool {
-        !self.history.undone.is_empty()
-    }
-
     /// Whether any die or draw so far was left to the generator.
     pub fn used_generator(&self) -> bool {
         self.history.entries.iter().any(|entry| entry.used_generator)
     }
 
+    fn is_format_1(&self) -> bool {
+        self.setup.era != Era::Present
+    }
+
+    pub fn book(&self) -> &Arc<Rulebook> {
+        &self.book
+    }
+
     pub fn rules(&self) -> &Rules {
-        &self.rules
+        &self.book.rules
     }
 
     pub fn sources(&self) -> &Sources {
-        &self.sources
+        &self.book.sources
     }
 
     pub fn state(&self) -> &State {
         &self.now.state
     }
 
+    /// Whoever has the chance to act, by the name of their slot.
+    pub fn acting(&self) -> Option<String> {
+        self.now.state.chance().map(|chance| self.words().slot_name(chance.who, chance.slot))
+    }
+
     pub fn words(&self) -> Words<'_> {
-        Words {
-            rules: &self.rules,
-            sources: &self.sources,
-            lexicon: &self.lexicon,
-            state: &self.now.state,
-        }
+        Words::new(&self.book.rules, &self.book.sources, &self.lexicon, &self.now.state)
     }
 
     fn finder(&self) -> Finder<'_> {

@@ -1,7 +1,7 @@
 //! The fight as a screen or a script sees it.
 
 use super::Table;
-use crate::engine::{Driver, Id, Machine, NOBODY, Place, Stop, Wait};
+use crate::engine::{Driver, Id, Machine, NOBODY, Place, Standing, Stop, Wait};
 use crate::ir::{EMPTY, FRACTION, Kind, Stat, Type};
 use crate::wording::Asked;
 use serde::Serialize;
@@ -26,6 +26,7 @@ pub struct View {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct SlotView {
     pub name: String,
     /// An index in `combatants`, unless a side or nobody holds the slot.
@@ -33,10 +34,10 @@ pub struct SlotView {
     pub count: Option<i64>,
     /// The card that gave the count.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub card: Option<String>,
     pub together: Option<u32>,
-    /// `done`, `now`, `waiting`, or `later` for one that this phase of the round passes over.
-    pub state: &'static str,
+    pub state: Standing,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -53,9 +54,12 @@ pub struct Combatant {
     /// The budgets worth showing.
     #[serde(skip)]
     pub left: Vec<BudgetView>,
+    #[serde(skip)]
+    pub gauges: Vec<Gauge>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct BudgetView {
     pub name: String,
     pub left: i64,
@@ -72,29 +76,16 @@ pub struct EffectView {
     pub handle: String,
 }
 
-/// A stat that has a `max_` stat beside it. A `temp_` stat adds to it.
+/// A stat that is drawn as a bar.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Gauge {
     pub name: String,
     pub now: i64,
     pub most: i64,
+    /// What stands on top of it, and is lost first.
     pub extra: i64,
-}
-
-impl Combatant {
-    pub fn gauges(&self) -> Vec<Gauge> {
-        let number = |name: &str| self.stats.get(name)?.as_i64();
-        let gauge = |name: &String| {
-            let (now, most) = (number(name)?, number(&format!("max_{name}"))?);
-            Some(Gauge {
-                name: name.clone(),
-                now,
-                most,
-                extra: number(&format!("temp_{name}")).unwrap_or(0),
-            })
-        };
-        self.stats.keys().filter_map(gauge).collect()
-    }
+    pub is_health: bool,
 }
 
 /// Looks at a fight without playing it. No value that it reads can throw dice.
@@ -110,11 +101,22 @@ impl Driver for Onlooker {
 
 impl Table {
     fn look<T>(&mut self, read: impl FnOnce(&mut Machine<Onlooker>) -> T) -> T {
-        read(&mut Machine::new(&self.rules, &self.lexicon, &mut self.now.state, &mut Onlooker))
+        read(&mut Machine::new(&self.book.rules, &self.lexicon, &mut self.now.state, &mut Onlooker))
     }
 
     pub fn places(&mut self) -> Vec<Place> {
         self.look(|machine| machine.places())
+    }
+
+    /// The places that there would be if some creatures were out of the fight.
+    pub fn places_without(&mut self, is_absent: impl Fn(Id) -> bool) -> Vec<Place> {
+        let entities = self.now.state.entities.clone();
+        for who in Vec::from_iter(self.now.state.creatures().filter(|who| is_absent(*who))) {
+            self.now.state.entities[who].out = true;
+        }
+        let places = self.places();
+        self.now.state.entities = entities;
+        places
     }
 
     pub fn counters(&mut self) -> Map<String, Value> {
@@ -129,8 +131,8 @@ impl Table {
     pub fn spendable(&mut self) -> Vec<BudgetView> {
         let who = self.now.state.acting();
         let mut left = if who == NOBODY { Vec::new() } else { self.combatant(who).left };
-        let rules = self.rules.clone();
-        let index = |name: &str| rules.budgets.iter().position(|budget| budget.name == name);
+        let book = self.book.clone();
+        let index = |name: &str| book.rules.budgets.iter().position(|budget| budget.name == name);
         left.retain(|it| {
             index(&it.name)
                 .is_some_and(|budget| self.look(|machine| machine.is_usable(who, budget)))
@@ -152,16 +154,16 @@ impl Table {
                 count: place.count,
                 card: words.card_name(place).map(str::to_owned),
                 together: place.together,
-                state: place.standing.word(),
+                state: place.standing,
             })
             .collect();
         View {
             round: state.round,
             count: state.chance().and_then(|chance| chance.count),
-            acting: state.chance().map(|chance| words.slot_name(chance.who, chance.slot)),
+            acting: self.acting(),
             order: slots
                 .iter()
-                .filter(|slot| slot.state != "later")
+                .filter(|slot| slot.state != Standing::Later)
                 .map(|slot| slot.name.clone())
                 .collect(),
             combatants,
@@ -169,7 +171,7 @@ impl Table {
             question: self.question(),
             slots,
             actor: creatures.binary_search(&state.acting()).ok(),
-            started: state.wait != Wait::Start || self.pending.is_some(),
+            started: state.wait != Wait::Start || self.history.pending.is_some(),
             over: state.wait == Wait::Over,
         }
     }
@@ -178,14 +180,14 @@ impl Table {
         let stats = self.stats(who);
         let (words, state) = (self.words(), &self.now.state);
         let entity = &state.entities[who];
-        let budgets = self.rules.budgets.iter().map(|budget| BudgetView {
+        let budgets = self.rules().budgets.iter().map(|budget| BudgetView {
             name: budget.name.clone(),
             left: state.cell(who, budget.cell),
             spent: state.cell(who, budget.cell + crate::ir::Budget::SPENT),
         });
         let shown = budgets
             .clone()
-            .zip(&self.rules.actions)
+            .zip(&self.rules().actions)
             .filter(|(it, rule)| !rule.quiet && it.left + it.spent.min(1) > 0);
         let effects =
             state.effects_on(who).filter(|effect| !words.is_quiet(effect)).map(|effect| {
@@ -196,21 +198,18 @@ impl Table {
                     ends: words.ends(state.with_riders(effect)),
                 }
             });
-        let notes = self
-            .now
-            .notes
-            .binary_search_by_key(&who, |(id, _)| *id)
-            .map(|at| &self.now.notes[at].1[..]);
         Combatant {
             name: words.name(who).to_owned(),
             side: words.name(entity.side).to_owned(),
             party: entity.party,
             out: entity.out,
+            gauges: self.gauges(&stats),
             stats,
             budgets: budgets.map(|budget| (budget.name, budget.left.into())).collect(),
             effects: effects.collect(),
-            notes: notes
-                .unwrap_or_default()
+            notes: self
+                .person(who)
+                .notes
                 .iter()
                 .map(|(name, text)| (name.clone(), text.as_str().into()))
                 .collect(),
@@ -218,35 +217,52 @@ impl Table {
         }
     }
 
+    /// Those whose stat and maximum both have a value.
+    fn gauges(&self, stats: &Map<String, Value>) -> Vec<Gauge> {
+        let rules = self.rules();
+        let number = |stat: usize| stats.get(&rules.stats[stat].name)?.as_i64();
+        let gauges = rules.roles.gauges.iter().filter_map(|gauge| {
+            Some(Gauge {
+                name: rules.stats[gauge.stat].name.clone(),
+                now: number(gauge.stat)?,
+                most: number(gauge.maximum)?,
+                extra: gauge.buffer.and_then(number).unwrap_or(0),
+                is_health: rules.roles.health == Some(gauge.stat),
+            })
+        });
+        let mut gauges: Vec<Gauge> = gauges.collect();
+        if let (None, Some(first)) = (rules.roles.health, gauges.first_mut()) {
+            first.is_health = true;
+        }
+        gauges
+    }
+
     /// A creature's stats, or for nobody the counters. One that is empty is left out.
     fn stats(&mut self, who: Id) -> Map<String, Value> {
-        let rules = self.rules.clone();
+        let book = self.book.clone();
         let is_shown = |stat: &Stat| {
             (stat.kind == Kind::Counter) == (who == NOBODY)
                 && (stat.kind == Kind::Stat || !stat.quiet)
         };
-        let shown = || rules.stats.iter().enumerate().filter(|(_, stat)| is_shown(stat));
+        let shown = || book.rules.stats.iter().enumerate().filter(|(_, stat)| is_shown(stat));
         let values: Vec<i64> =
             self.look(|machine| shown().map(|(index, _)| machine.stat(who, index)).collect());
-        let pairs = shown().zip(values).filter_map(|((_, stat), value)| {
-            let value =
-                if value == EMPTY && (stat.kind == Kind::Counter || stat.value_type.is_yes_no()) {
-                    0
-                } else {
-                    value
-                };
-            Some((
-                stat.name.clone(),
-                match stat.value_type {
-                    _ if value == EMPTY => return None,
-                    Type::Number | Type::Score => value.into(),
-                    Type::Fraction if value % FRACTION == 0 => (value / FRACTION).into(),
-                    Type::YesNo | Type::Flag => (value != 0).into(),
-                    Type::Words { .. } => rules.write_value(stat.value_type, value).into(),
-                    value_type => self.words().value(value_type, value).into(),
-                },
-            ))
-        });
-        pairs.collect()
+        let pair = |((_, stat), value): ((usize, &Stat), i64)| {
+            Some((stat.name.clone(), self.shown_value(stat, value)?))
+        };
+        shown().zip(values).filter_map(pair).collect()
+    }
+
+    pub(super) fn shown_value(&self, stat: &Stat, value: i64) -> Option<Value> {
+        let is_zero = value == EMPTY && (stat.kind == Kind::Counter || stat.value_type.is_yes_no());
+        let value = if is_zero { 0 } else { value };
+        Some(match stat.value_type {
+            _ if value == EMPTY => return None,
+            Type::Number | Type::Score => value.into(),
+            Type::Fraction if value % FRACTION == 0 => (value / FRACTION).into(),
+            Type::YesNo | Type::Flag => (value != 0).into(),
+            Type::Words { .. } => self.rules().write_value(stat.value_type, value).into(),
+            value_type => self.words().value(value_type, value).into(),
+        })
     }
 }

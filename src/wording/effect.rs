@@ -78,6 +78,12 @@ impl Words<'_> {
         let left = usize::try_from(timer.remaining).unwrap_or(0);
         let whose = if timer.anchor == NOBODY { "anyone" } else { self.name(timer.anchor) };
         match timer.moment {
+            // A count could be a hidden creature's, or a secret card.
+            None if self.unseen.is_some() => format!("for {}", plural(left, "round")),
+            Some(moment::TURN_START..=moment::CHANCE_END) if self.hides(timer.anchor) => {
+                format!("for {}", plural(left, "round"))
+            }
+            Some(_) if self.hides(timer.anchor) => "for a while".to_owned(),
             None if timer.count == EMPTY => format!("for {}", plural(left, "round")),
             None if left > 1 => format!("for {left} rounds, to count {}", timer.count),
             None => format!("until count {}", timer.count),
@@ -91,12 +97,9 @@ impl Words<'_> {
             }
             Some(moment::TURN_START) if left > 1 => format!("for {left} rounds, to {whose}'s turn"),
             Some(moment) => {
-                let wording = self.rules.moments[moment]
-                    .wording
-                    .replace("the start", "start")
-                    .replace("the end", "end");
+                let wording = &self.rules.moments[moment].wording;
                 let times = if left > 1 { format!(", {left} times") } else { String::new() };
-                format!("until {}{times}", wording.replace("of the ", "of ").replace("{}", whose))
+                format!("until {}{times}", wording.replace("{}", whose))
             }
         }
     }

@@ -1,53 +1,27 @@
 //! One line of the log for each event that people care about.
 
-use super::{Words, signed};
+use super::{Line, LineKind, Words, signed};
 use crate::dice::Face;
 use crate::engine::{Aim, Chance, Ending, Event, Id, NOBODY, Rolled, Topic};
 use crate::ir::{BudgetChange, EMPTY, Kind, LinkKind, Paid, Position, Type};
 use crate::source::{Span, list, spoken};
-use serde::{Deserialize, Serialize};
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Line {
-    /// Such as `round`, `turn`, `roll`, `action` or `effect`.
-    pub kind: String,
-    pub text: String,
-    /// The file and line of the rule that caused it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub rule: Option<String>,
-}
-
-impl Line {
-    pub fn new(kind: &str, text: impl Into<String>) -> Self {
-        Self { kind: kind.to_owned(), text: text.into(), rule: None }
-    }
-}
-
-/// Rounds and turns stand out, and what happens in them is indented.
-impl std::fmt::Display for Line {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self.kind.as_str() {
-            "round" => write!(out, "== {} ==", self.text),
-            "turn" | "text" => write!(out, "{}", self.text),
-            _ => write!(out, "  {}", self.text),
-        }
-    }
-}
 
 impl Words<'_> {
     /// With `trace`, what is usually left out is shown too, and so is each rule as it fires.
     pub fn lines(&self, events: &[(Event, Span)], trace: bool) -> Vec<Line> {
-        let lines = events.iter().filter(|(event, _)| trace || !self.is_minor(event)).filter_map(
-            |(event, cause)| {
-                let (kind, text) = self.event(event)?;
-                Some(Line {
-                    kind: kind.to_owned(),
-                    text,
-                    rule: self.place(*cause).filter(|_| trace),
-                })
-            },
-        );
-        lines.collect()
+        let line = |(event, cause): &(Event, Span)| {
+            let minor = Some(self.is_minor(event)).filter(|minor| trace || !minor)?;
+            let (kind, text) = self.event(event)?;
+            let round = if let Event::RoundBegan(round) = event { Some(*round) } else { None };
+            Some(Line {
+                kind,
+                text,
+                rule: trace.then(|| self.place(*cause)).flatten(),
+                minor,
+                round,
+            })
+        };
+        events.iter().filter_map(line).collect()
     }
 
     fn is_minor(&self, event: &Event) -> bool {
@@ -73,52 +47,59 @@ impl Words<'_> {
         }
     }
 
-    fn event(&self, event: &Event) -> Option<(&'static str, String)> {
+    fn event(&self, event: &Event) -> Option<(LineKind, String)> {
         let name = |who: &Id| self.name(*who);
         Some(match event {
-            Event::Joined(who) => ("roster", format!("{} joins the fight", name(who))),
-            Event::Left(who) => ("roster", format!("{} leaves the fight", name(who))),
-            Event::RoundBegan(round) => ("round", format!("Round {round}")),
-            Event::FightEnded => ("round", "The fight is over".to_owned()),
-            Event::ChanceOpened(chance) => ("turn", self.chance(chance)),
-            Event::Suspended(who) => ("order", format!("{}'s turn is suspended", name(who))),
-            Event::Resumed(who) => ("order", format!("{}'s turn resumes", name(who))),
-            Event::TurnSkipped(who) => ("order", format!("{} loses this turn", name(who))),
+            Event::Joined(who) => (LineKind::Roster, format!("{} joins the fight", name(who))),
+            Event::Left(who) => (LineKind::Roster, format!("{} leaves the fight", name(who))),
+            Event::RoundBegan(round) => (LineKind::Round, format!("Round {round}")),
+            Event::FightEnded => (LineKind::Round, "The fight is over".to_owned()),
+            Event::ChanceOpened(chance) => (LineKind::Turn, self.chance(chance)),
+            Event::Suspended(who) => {
+                (LineKind::Order, format!("{}'s turn is suspended", name(who)))
+            }
+            Event::Resumed(who) => (LineKind::Order, format!("{}'s turn resumes", name(who))),
+            Event::TurnSkipped(who) => (LineKind::Order, format!("{} loses this turn", name(who))),
             Event::Rolled(rolled) if rolled.secret => (
-                "roll",
+                LineKind::Roll,
                 format!(
                     "{} gets {} in secret",
                     name(&rolled.roller),
                     spoken(&self.rules.rolls[rolled.roll].name)
                 ),
             ),
-            Event::Rolled(rolled) => ("roll", self.rolled(rolled)),
+            Event::Rolled(rolled) => (LineKind::Roll, self.rolled(rolled)),
             Event::Threw { owner, dice, faces, total } => {
                 let who = if *owner == NOBODY { "The DM" } else { name(owner) };
                 let is_bare =
                     faces.is_empty() || matches!(faces[..], [only] if only.value == *total);
                 let shown =
                     if is_bare { String::new() } else { format!(" ({})", face_values(faces)) };
-                ("roll", format!("{who} rolls {dice}: {total}{shown}"))
+                (LineKind::Roll, format!("{who} rolls {dice}: {total}{shown}"))
             }
             Event::Drew { owner, deck, card } => {
                 let who = if *owner == NOBODY { "The DM" } else { name(owner) };
-                ("roll", format!("{who} draws {}", self.rules.decks[*deck].cards[*card].name))
+                (
+                    LineKind::Roll,
+                    format!("{who} draws {}", self.rules.decks[*deck].cards[*card].name),
+                )
             }
             Event::Shuffled(deck) => {
-                ("roll", format!("Shuffled: {}", spoken(&self.rules.decks[*deck].name)))
+                (LineKind::Roll, format!("Shuffled: {}", spoken(&self.rules.decks[*deck].name)))
             }
-            Event::Tie { link, count, results } => ("tie", self.tie(*link, *count, results)),
-            Event::Moved { who, to, added } => ("order", self.moved(*who, *to, *added)),
+            Event::Tie { link, count, results } => {
+                (LineKind::Tie, self.tie(*link, *count, results))
+            }
+            Event::Moved { who, to, added } => (LineKind::Order, self.moved(*who, *to, *added)),
             Event::Swapped(who, other) => {
-                ("order", format!("{} and {} swap places", name(who), name(other)))
+                (LineKind::Order, format!("{} and {} swap places", name(who), name(other)))
             }
             Event::Declared { who, declaration, words, number, later } => {
                 let stat = &self.rules.stats[self.rules.declarations[*declaration].stat];
                 let number = number.map(|number| format!(" {number}")).unwrap_or_default();
                 let when = if *later { ", from the next time that plans are made" } else { "" };
                 (
-                    "plan",
+                    LineKind::Plan,
                     format!(
                         "{} declares {}{number}{when}",
                         name(who),
@@ -127,14 +108,15 @@ impl Words<'_> {
                 )
             }
             Event::Did { who, action, aims, paid } => {
-                ("action", self.did(*who, *action, aims, paid))
+                (LineKind::Action, self.did(*who, *action, aims, paid))
             }
-            Event::Overruled(refusal) => {
-                ("overruled", format!("The DM overrules this: {}", self.refusal(refusal).message))
-            }
-            Event::CouldNot(refusal) => ("note", self.refusal(refusal).message),
+            Event::Overruled(refusal) => (
+                LineKind::Overruled,
+                format!("The DM overrules this: {}", self.refusal(refusal).message),
+            ),
+            Event::CouldNot(refusal) => (LineKind::Note, self.refusal(refusal).message),
             Event::Cancelled { who, action } => {
-                ("action", format!("{}'s {} is cancelled", name(who), self.action(*action)))
+                (LineKind::Action, format!("{}'s {} is cancelled", name(who), self.action(*action)))
             }
             Event::Offered { who, kind, paid } => {
                 let payer = if let Paid::With(payer) = paid {
@@ -143,27 +125,33 @@ impl Words<'_> {
                     String::new()
                 };
                 (
-                    "offer",
+                    LineKind::Offer,
                     format!("{} may use {}{payer}", name(who), spoken(&self.rules.kinds[*kind])),
                 )
             }
-            Event::Answered(question, choice) => ("answer", self.answered(question, *choice)?),
+            Event::Answered(question, choice) => {
+                (LineKind::Answer, self.answered(question, *choice)?)
+            }
             Event::Budget { who, budget, change, amount } => {
                 let verb = match change {
                     BudgetChange::Grant | BudgetChange::Refill => "gains",
                     BudgetChange::Spend => "loses",
                     BudgetChange::Owe => "owes",
                 };
-                ("budget", format!("{} {verb} {amount} {}", name(who), self.action(*budget)))
+                (
+                    LineKind::Budget,
+                    format!("{} {verb} {amount} {}", name(who), self.action(*budget)),
+                )
             }
             Event::Changed { who, stat, from, to } => {
-                ("stat", self.changed(*who, *stat, *from, *to))
+                (LineKind::Stat, self.changed(*who, *stat, *from, *to))
             }
+            Event::Counted { .. } => return None,
             Event::Gained(parts) => {
                 let ends = self.ends(parts).map(|ends| format!(" ({ends})")).unwrap_or_default();
                 let effect = parts.first()?;
                 (
-                    "effect",
+                    LineKind::Effect,
                     format!(
                         "{} gains {}{ends}",
                         self.name(effect.bearer),
@@ -172,15 +160,18 @@ impl Words<'_> {
                 )
             }
             Event::Lost(effect, _) => (
-                "effect",
+                LineKind::Effect,
                 format!("{} loses {}", self.name(effect.bearer), self.effect_title(effect)),
             ),
-            Event::Said(message) => ("note", self.message(message)),
+            Event::Said(message) => (LineKind::Note, self.message(message)),
             Event::Fired { routine, who } => {
                 let routine = self.rules.routine_at(*routine)?;
                 let whose =
                     if *who == NOBODY { String::new() } else { format!(" for {}", name(who)) };
-                ("trace", format!("{}{whose} ({})", routine.name, self.place(routine.span)?))
+                (
+                    LineKind::Trace,
+                    format!("{}{whose} ({})", routine.name, self.place(routine.span)?),
+                )
             }
         })
     }
@@ -240,7 +231,8 @@ impl Words<'_> {
     pub fn tie(&self, link: usize, count: i64, results: &[(Id, i64)]) -> String {
         let link = &self.rules.order.ties[link];
         let at = if count == EMPTY { String::new() } else { format!(" at {count}") };
-        let names = || results.iter().map(|(who, _)| self.name(*who));
+        let distinct = self.distinct(&Vec::from_iter(results.iter().map(|(who, _)| *who)));
+        let names = || distinct.iter().map(String::as_str);
         let in_turn = || names().collect::<Vec<_>>().join(", then ");
         match link.kind {
             LinkKind::Together => format!("Tie{at}: {} are simultaneous", list(names(), "and")),
@@ -249,7 +241,7 @@ impl Words<'_> {
             LinkKind::Listed => format!("Tie{at}, as listed: {}", in_turn()),
             _ => {
                 let values =
-                    results.iter().map(|(who, value)| format!("{} {value}", self.name(*who)));
+                    names().zip(results).map(|(name, (_, value))| format!("{name} {value}"));
                 format!(
                     "Tie{at}, by {}: {}",
                     spoken(&link.name),

@@ -3,6 +3,7 @@
 mod chart;
 mod effect;
 mod event;
+mod line;
 mod question;
 mod refusal;
 mod sheet;
@@ -10,15 +11,17 @@ mod show;
 mod why;
 
 pub use chart::Chart;
-pub use event::{Line, face_values};
+pub use event::face_values;
+pub use line::{Line, LineKind};
 pub use question::Asked;
 pub use sheet::sheet;
 pub use show::explain;
-pub use why::why;
+pub use why::Reason;
 
-use crate::engine::{Id, Lexicon, Message, NOBODY, Part, Place, State};
+use crate::engine::{Id, Lexicon, Message, NOBODY, Part, Place, Sort, State};
 use crate::ir::{EMPTY, Rules, Type};
-use crate::source::{Sources, Span, spoken};
+use crate::source::{Sources, Span, key, spoken};
+use std::collections::HashMap;
 
 /// All that is needed to name the things in a fight.
 #[derive(Clone, Copy)]
@@ -27,10 +30,72 @@ pub struct Words<'a> {
     pub sources: &'a Sources,
     pub lexicon: &'a Lexicon,
     pub state: &'a State,
+    /// Set where the words are for the players.
+    pub unseen: Option<&'a Unseen>,
+}
+
+/// Whom the players may not know of, and the names that others go by in their absence.
+#[derive(Debug, Default)]
+pub struct Unseen {
+    /// By entity.
+    pub hidden: Vec<bool>,
+    pub aliases: HashMap<Id, String>,
+}
+
+impl Unseen {
+    pub fn hides(&self, who: Id) -> bool {
+        self.hidden.get(who).is_none_or(|hidden| *hidden)
+    }
 }
 
 impl<'a> Words<'a> {
+    pub fn new(
+        rules: &'a Rules,
+        sources: &'a Sources,
+        lexicon: &'a Lexicon,
+        state: &'a State,
+    ) -> Self {
+        Self { rules, sources, lexicon, state, unseen: None }
+    }
+
+    fn hides(&self, who: Id) -> bool {
+        self.unseen.is_some_and(|unseen| unseen.hides(who))
+    }
+
+    /// The names of some creatures, groups and sides, with namesakes told apart.
+    pub fn distinct(&self, all: &[Id]) -> Vec<String> {
+        let mut bearers: HashMap<String, Vec<Id>> = HashMap::new();
+        all.iter().for_each(|who| bearers.entry(key(self.name(*who))).or_default().push(*who));
+        let name = |who: &Id| match bearers[&key(self.name(*who))].iter().any(|other| other != who)
+        {
+            true => self.in_full(*who),
+            false => self.name(*who).to_owned(),
+        };
+        all.iter().map(name).collect()
+    }
+
+    /// A group by its members, as in `Rat 3-4`.
+    fn in_full(&self, who: Id) -> String {
+        let mut members =
+            self.state.creatures().filter(|member| self.state.entities[*member].group == who);
+        match (
+            self.state.entities[who].sort,
+            members.next().map(|it| self.name(it)),
+            members.last(),
+        ) {
+            (Sort::Group, Some(first), Some(last)) => {
+                format!("{first}-{}", self.name(last).rsplit(' ').next().unwrap_or_default())
+            }
+            (Sort::Group, Some(only), None) => only.to_owned(),
+            (Sort::Side, ..) => format!("{} (side)", self.name(who)),
+            _ => self.name(who).to_owned(),
+        }
+    }
+
     pub fn name(&self, who: Id) -> &'a str {
+        if let Some(alias) = self.unseen.and_then(|unseen| unseen.aliases.get(&who)) {
+            return alias;
+        }
         match self.state.entities.get(who) {
             Some(entity) if who != NOBODY => self.lexicon.text(entity.name),
             _ => "nobody",
@@ -58,6 +123,7 @@ impl<'a> Words<'a> {
     pub fn value(&self, value_type: Type, value: i64) -> String {
         match value_type {
             _ if value == EMPTY => String::new(),
+            Type::Creature if self.hides(value as Id) => String::new(),
             Type::Creature => self.name(value as Id).to_owned(),
             Type::Text => self.lexicon.text(value as usize).to_owned(),
             Type::Dice => {

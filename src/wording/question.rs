@@ -1,6 +1,6 @@
 use super::Words;
-use crate::engine::{Choice, Id, NOBODY, Question, Topic};
-use crate::ir::EMPTY;
+use crate::engine::{Choice, Id, NOBODY, Part, Question, Topic};
+use crate::ir::{EMPTY, Type};
 use crate::source::{list, spoken};
 use serde::Serialize;
 
@@ -16,12 +16,29 @@ pub struct Asked {
 
 impl Words<'_> {
     pub fn question(&self, question: &Question) -> Asked {
+        let choices: Vec<String> = match question.topic {
+            Topic::Tie(_) | Topic::Next | Topic::Slot(_) => {
+                self.distinct(&Vec::from_iter(question.choices.iter().map(|it| it.value as Id)))
+            }
+            _ => question.choices.iter().map(|choice| self.choice(question, *choice)).collect(),
+        };
+        let default = question.choices.iter().position(|choice| *choice == question.default);
         Asked {
             chooser: if question.chooser == NOBODY { "DM" } else { self.name(question.chooser) }
                 .to_owned(),
             text: self.prompt(question),
-            choices: question.choices.iter().map(|choice| self.choice(question, *choice)).collect(),
-            default: self.choice(question, question.default),
+            default: default
+                .map_or_else(|| self.choice(question, question.default), |at| choices[at].clone()),
+            choices,
+        }
+    }
+
+    pub fn names_chooser(&self, question: &Question) -> bool {
+        let chooser = Part::Value(question.chooser as i64, Type::Creature);
+        match &question.topic {
+            Topic::Rule(message) | Topic::Secret(message) => message.0.contains(&chooser),
+            Topic::Slot(_) | Topic::Plans(_) => true,
+            Topic::Tie(_) | Topic::Next | Topic::Offers(_) => false,
         }
     }
 

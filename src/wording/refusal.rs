@@ -4,7 +4,7 @@ use super::{Words, quote};
 use crate::engine::{Failure, Id, Message, NOBODY, Refusal};
 use crate::ir::Address;
 use crate::limits;
-use crate::source::{Code, Diagnostic, Span, list};
+use crate::source::{Code, Cue, Diagnostic, Span, list};
 
 impl Words<'_> {
     pub fn refusal(&self, refusal: &Refusal) -> Diagnostic {
@@ -73,7 +73,8 @@ impl Words<'_> {
                 ("The fight is over".to_owned(), Some("`undo` opens it again.".into()))
             }
         };
-        Diagnostic::error(Code::Refused, message).or_help(help)
+        let cue = refusal.is_the_rules_own().then_some(Cue::Overrulable);
+        Diagnostic { cue, ..Diagnostic::error(Code::Refused, message).or_help(help) }
     }
 
     fn because(&self, rule: &str, effect: i64, reason: &Option<Message>) -> String {
@@ -99,9 +100,8 @@ impl Words<'_> {
     }
 
     fn comes_back(&self, budget: usize) -> String {
-        let refills =
-            self.rules.budgets[budget].refills.iter().map(|span| quote(self.sources, *span));
-        match list(refills.filter(|when| !when.ends_with("start of fight")), "and") {
+        let refills = self.rules.budgets[budget].refills.iter().filter(|(_, recurs)| *recurs);
+        match list(refills.map(|(span, _)| quote(self.sources, *span)), "and") {
             never if never.is_empty() => "It does not refill in this fight.".to_owned(),
             when => format!("It comes back {}.", when.replace(" own ", " its own ")),
         }

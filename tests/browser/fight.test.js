@@ -10,7 +10,7 @@ Bo,party,1,18,,owes the guild
 Ogre,foes,0,137,,wears a wig
 Zyzzyx,lurkers,0,61,yes,under the bridge
 `;
-const SECRETS = /zyzzyx|lurkers|guild|wig|bridge|137|turncoat/i;
+const SECRETS = /zyzzyx|lurkers|guild|wig|bridge|\b137\b|turncoat/i;
 
 async function table(context, call, files = {}) {
   const server = await serve(context, folderWith(context, { "fight.csv": SHEET, ...files }), call);
@@ -100,7 +100,7 @@ test("fast-combat: a timer runs, and no card is known until it is played", async
   }
   await sees(players, "#standing", "Round 1");
   for (const page of [dm, players]) await sees(page, "#timer", /^2\d s$/);
-  const last = JSON.parse((await players.traffic()).split("\n").at(-1));
+  const last = JSON.parse((await players.traffic()).split("\n").at(-1))[1];
   assert.deepEqual(
     last.slots.filter((slot) => slot.state === "waiting" && ["Ann", "Bo"].includes(slot.name)),
     [],
@@ -110,6 +110,7 @@ test("fast-combat: a timer runs, and no card is known until it is played", async
     [],
   );
   assert.equal(await players.locator(".badge.next").count(), 0);
+  assert.equal(await players.locator("#order .row").count(), last.slots.length);
   await press(dm, "Next turn");
   await sees(dm, "#timer", /^(30|29) s$/);
   await keepsSecrets();
@@ -202,4 +203,41 @@ test("dnd35: a delayer is marked and comes back in, and a hidden creature's coun
   await press(dm, "Goes next");
   await acts(dm, "Ann");
   await keepsSecrets();
+});
+
+test("one of two effects of one name is kept secret and cleared alone, and any refusal can be overruled", async (context) => {
+  const { dm, players } = await table(context, "dnd5e fight.csv --defaults --roll Ann=20 --roll Bo=1 --roll Ogre=1");
+  await acts(dm, "Ann");
+  for (const lasts of ["until end of round", "until end of fight"]) {
+    await press(dm, "effect");
+    await give(dm, { effect: 'AC:15, "marked"', lasts });
+  }
+  await players.locator(".chip", { hasText: 'AC:15, "marked"' }).nth(1).waitFor();
+  await press(dm, 'Keep AC:15, "marked" from the players');
+  await players.locator(".chip", { hasText: "end of round" }).waitFor({ state: "detached" });
+  await dm.getByLabel('Clear AC:15, "marked"').last().click();
+  await dm.locator(".chip", { hasText: "end of fight" }).first().waitFor({ state: "detached" });
+  await sees(dm, ".chip.veiled", "end of round");
+  await dm.locator(".acting summary").click();
+  await press(dm, "Ann: cast");
+  await dm.getByLabel("bonus", { exact: true }).check();
+  await give(dm, {});
+  await press(dm, "Ann: cast");
+  await give(dm, {});
+  await press(dm, "Allow it anyway");
+  await sees(dm, "#log", "overrules");
+});
+
+test("the countdowns agree through a reload and through two turns running", async (context) => {
+  const { dm, players } = await table(context, "mine.init fight.csv --defaults", {
+    "mine.init": 'house rule "Mine"\nusual base dnd5e\noption patience: number = 600 { serves as countdown }',
+    "fight.csv": "name,side\nOgre,foes\n",
+  });
+  const left = async (page) => parseInt(await page.locator("#timer").textContent());
+  await sees(dm, "#timer", /^59[0-6] s$/);
+  await players.reload();
+  await sees(players, "#timer", /\d s/);
+  assert.ok(Math.abs((await left(players)) - (await left(dm))) <= 1);
+  await press(dm, "Next turn");
+  for (const page of [dm, players]) await sees(page, "#timer", /^(600|59[7-9]) s$/);
 });

@@ -37,17 +37,17 @@ export async function serve(context, folder, call = "", port = 0) {
 
 /** Opens a page. `traffic()` gives every byte that it has been sent. Any error in it fails the test. */
 export async function open(context, address, viewport = { width: 1280, height: 800 }) {
-  const page = await browser.newPage({ viewport });
+  const page = await (await browser.newContext({ viewport })).newPage();
   page.setDefaultTimeout(20_000);
   const [errors, heard] = [[], []];
   page.on("pageerror", (error) => errors.push(error.message));
   page.on("console", (message) => message.text().includes("Content Security") && errors.push(message.text()));
-  page.on("response", (response) => response.url().endsWith("events") || heard.push(response.text().catch(String)));
+  page.on("response", (response) => heard.push(response.text().catch(String)));
   const network = await page.context().newCDPSession(page);
   await network.send("Network.enable");
-  network.on("Network.eventSourceMessageReceived", ({ data }) => heard.push(data));
+  network.on("Network.webSocketFrameReceived", ({ response }) => heard.push(response.payloadData));
   context.after(async () => {
-    await page.close();
+    await page.context().close();
     assert.deepEqual(errors, []);
   });
   await page.goto(address);

@@ -56,7 +56,7 @@ test("neither a double click nor a stale tab takes two turns", async (context) =
   const server = await serve(context, folderWith(context, { "fight.csv": SHEET }), CALL);
   const [dm, stale] = await Promise.all([open(context, server.dm), open(context, server.dm)]);
   await acts(stale, "Ann");
-  await stale.route("**/ask/fight", (route) => route.abort());
+  await stale.route("**/ask", (route) => (route.request().postDataJSON().act ? route.continue() : route.abort()));
   await dm.locator("#next").hover();
   await dm.mouse.down();
   await dm.mouse.up();
@@ -136,4 +136,39 @@ test "a die of one" {\n  given Ann\n  expect round 1: Ann 2\n}\n`;
   await sees(page, "#tests", "1 passed");
   await page.keyboard.press("Control+z");
   assert.equal(await source.inputValue(), text("dice d1"));
+});
+
+test("nine tabs in one browser all stay live", async (context) => {
+  const server = await serve(context, folderWith(context, { "fight.csv": SHEET }), CALL);
+  const dm = await open(context, server.dm);
+  const tabs = [];
+  for (const address of Array(4).fill([server.dm, server.players]).flat()) {
+    tabs.push(await dm.context().newPage());
+    await tabs.at(-1).goto(address);
+  }
+  await dm.bringToFront();
+  await press(dm, "Next turn");
+  for (const tab of tabs) await acts(tab, "Bo");
+});
+
+test("after a restart the fight comes back by itself, and no page claims a refusal", async (context) => {
+  const folder = folderWith(context, { "fight.csv": SHEET });
+  const first = await serve(context, folder, CALL);
+  const [dm, other, players] = await Promise.all([first.dm, first.dm, first.players].map((it) => open(context, it)));
+  await press(dm, "Next turn");
+  await acts(other, "Bo");
+  await first.stop();
+  await press(dm, "Next turn");
+  await sees(dm, "#notice", "did not answer");
+  const second = await serve(context, folder, "", new URL(first.dm).port);
+  for (const page of [dm, other]) {
+    await page.locator("#offline").waitFor({ state: "hidden" });
+    await page.locator("#notice p").waitFor({ state: "detached" });
+    await acts(page, "Bo");
+    await page.goto("about:blank");
+  }
+  await second.stop();
+  await serve(context, folder, "", new URL(first.dm).port);
+  await players.reload();
+  await acts(players, "Bo");
 });

@@ -32,7 +32,7 @@ pub fn random_command(table: &Table, random: &mut Generator) -> String {
         random,
         &["", "for 2 rounds", "until end of Ann", "until start of Drake", "save ends"],
     );
-    match random.below(20) {
+    match random.below(21) {
         0..=5 => "next".to_owned(),
         6..=8 => deed,
         9 => format!("{name}: {deed}"),
@@ -46,6 +46,10 @@ pub fn random_command(table: &Table, random: &mut Generator) -> String {
         16 => format!("{name}: {}", pick(random, &["fire", "do opportunity"])),
         17 => format!("{} {name}", pick(random, &["why", "remove", "down", "status"])),
         18 => format!("heal {name} 9"),
+        19 => {
+            let line = pick(random, &["nothing", "next", "damage Ann 40", "heal Bo 9", "add Imp"]);
+            format!("fix {} {line}", random.below(table.commands() as u32))
+        }
         _ => (*pick(random, &["undo", "redo"])).to_owned(),
     }
 }

@@ -155,6 +155,8 @@ fn warnings(seen: &mut Seen) {
         "stat nerve: number { modifier wits: wis }\norder turns by nerve { tie a: listed }",
     );
     seen.rules("unused-stat", "stat luck: number");
+    seen.rules("taken-verb", "command place { say \"A wager is placed\" }");
+    seen.rules("role-that-does-not-fit", "stat mood: text { serves as health }");
     let rule = "house rule \"Mine\"\nusual base dnd35\nchange order turns { tie wits: higher wis }";
     seen.files("tie-never-reached", "mine", &[("mine.init", rule)]);
     let rule =
@@ -198,7 +200,7 @@ fn playing(seen: &mut Seen) {
         "",
     );
     seen.start("nobody-acts", "change flow turn {}", PAIR, "");
-    let refused = crate::table::Table::resume(b"name,side").err();
+    let refused = crate::save::open(b"name,side", None).err();
     seen.keep("not-a-save", "resume pair.csv", refused.as_slice(), &Sources::default());
     let mut bestiary = setup("name\nGoblni", "");
     crate::encounter::read_bestiary("beasts.csv", b"name,hp\nGoblin,7", &mut bestiary.bestiary)

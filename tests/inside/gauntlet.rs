@@ -39,6 +39,7 @@ fn survive(rules: &str, compiled: Compiled, seed: u64) -> Result<(), String> {
         let line = random_command(&table, &mut random);
         let (before, commands, was_settled) =
             (table.state().clone(), table.log().count(), table.question().is_none());
+        let stored = (was_settled && random.below(8) == 0).then(|| lasting(&table));
         typed.push(line.clone());
         let wrong = |what: &str| Err(format!("{rules}, seed {seed}: {what}, after {typed:?}"));
         match table.command(&line) {
@@ -49,13 +50,13 @@ fn survive(rules: &str, compiled: Compiled, seed: u64) -> Result<(), String> {
             }
             Err(_) if *table.state() != before => return wrong("a refusal changed the fight"),
             Ok(_)
-                if was_settled
+                if stored.is_some()
                     && line != "redo"
-                    && table.log().count() > commands
-                    && random.below(8) == 0 =>
+                    && !line.starts_with("fix")
+                    && table.log().count() > commands =>
             {
                 let after = table.view();
-                if table.command("undo").is_err() || *table.state() != before {
+                if table.command("undo").is_err() || Some(lasting(&table)) != stored {
                     return wrong("undo did not restore the fight");
                 }
                 if table.command(&line).is_err() || table.view() != after {

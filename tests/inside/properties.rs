@@ -9,11 +9,14 @@ use crate::dice::Generator;
 use crate::engine::{Chance, Wait};
 use crate::ir::Next;
 use crate::rulesets::Shipped;
+use crate::save::{self, Heading};
 use crate::source::{Code, Sources};
-use crate::table::{Manner, Origin, Reply, Setup, Table};
+use crate::table::{Manner, RealDice, Rulebook, Setup, Table};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngAlgorithm, TestCaseResult, TestRng, TestRunner};
 use rayon::prelude::*;
+use serde_json::json;
+use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 struct Fight {
@@ -49,23 +52,22 @@ fn fights() -> impl Strategy<Value = Fight> {
 }
 
 impl Fight {
-    fn open(&self, compiled: &Compiled) -> Result<Table, Code> {
+    fn open(&self, book: &Arc<Rulebook>) -> Result<Table, Code> {
         let setup = Setup { seed: self.seed, ..setup(&self.sheet, "") };
-        let (rules, sources) = (compiled.rules.clone().unwrap(), compiled.sources.clone());
         let manner = Manner { defaults: !self.asks, ..Manner::default() };
-        Table::open(rules.into(), sources.into(), setup, manner).map_err(|errors| errors[0].code)
+        Table::open(book.clone(), setup, manner).map_err(|errors| errors[0].code)
     }
 }
 
-fn for_every_ruleset(holds: impl Fn(&str, &Compiled, &Origin, &Fight) -> TestCaseResult + Sync) {
+fn for_every_ruleset(holds: impl Fn(&str, &Arc<Rulebook>, &Fight) -> TestCaseResult + Sync) {
     let cases = std::env::var("PROPERTY_CASES").map_or(6, |cases| cases.parse().unwrap());
     let check = |(number, id): (usize, &String)| {
-        let (compiled, origin) = Origin::compile(id, &[], &Shipped);
+        let book = Rulebook::load(id, &[], &Shipped).unwrap();
         let config =
-            Config { cases, failure_persistence: None, max_shrink_iters: 200, ..Config::default() };
+            Config { cases, failure_persistence: None, max_shrink_iters: 50, ..Config::default() };
         let random = TestRng::from_seed(RngAlgorithm::ChaCha, &[number as u8; 32]);
-        let run = TestRunner::new_with_rng(config, random)
-            .run(&fights(), |it| holds(id, &compiled, &origin, &it));
+        let run =
+            TestRunner::new_with_rng(config, random).run(&fights(), |it| holds(id, &book, &it));
         run.err().map(|error| format!("{id}: {error}\n"))
     };
     let faults: String = playable().par_iter().enumerate().filter_map(check).collect();
@@ -76,22 +78,33 @@ fn line(table: &Table, seed: u64) -> String {
     random_command(table, &mut Generator::new(seed))
 }
 
+/// All that anyone is shown of a fight.
+fn shown(table: &mut Table) -> serde_json::Value {
+    let desk = crate::app::screens::desk(table, None, 0);
+    json!([table.view(), desk, crate::app::screens::board(table, 0), logged(table)])
+}
+
 #[test]
-fn undo_restores_the_state_exactly() {
-    for_every_ruleset(|_, compiled, _, fight| {
-        let mut table = fight.open(compiled).unwrap();
-        // Each settled state, by how many commands led to it.
+fn undo_and_redo_restore_the_state_exactly() {
+    for_every_ruleset(|_, book, fight| {
+        let mut table = fight.open(book).unwrap();
+        // Each state, by how many steps led to it.
         let mut states = std::collections::BTreeMap::new();
+        let now = |table: &mut Table| (lasting(table), table.view(), logged(table));
         for seed in &fight.commands {
-            if table.log().count() == table.commands() {
-                states.insert(table.commands(), table.state().clone());
-            }
+            states.insert(table.history.done.len(), now(&mut table));
             let _ = table.command(&line(&table, *seed));
         }
-        while table.commands() > 1 {
-            let before = table.commands();
-            table.command("undo").unwrap();
-            prop_assert!(table.commands() == before || states[&table.commands()] == *table.state());
+        states.insert(table.history.done.len(), now(&mut table));
+        let mut undone = 0;
+        while table.command("undo").is_ok() {
+            undone += 1;
+            prop_assert!(states[&table.history.done.len()] == now(&mut table));
+        }
+        prop_assert_eq!(table.history.done.len(), 1);
+        for _ in 0..undone {
+            table.command("redo").unwrap();
+            prop_assert!(states[&table.history.done.len()] == now(&mut table));
         }
         Ok(())
     });
@@ -99,31 +112,68 @@ fn undo_restores_the_state_exactly() {
 
 #[test]
 fn saving_and_resuming_at_any_point_changes_nothing() {
-    for_every_ruleset(|_, compiled, origin, fight| {
-        let mut table = fight.open(compiled).unwrap();
-        let (mut save, mut twin) = (table.save_opening(origin), fight.open(compiled).unwrap());
+    for_every_ruleset(|_, book, fight| {
+        let [mut table, mut twin] = [(); 2].map(|()| fight.open(book).unwrap());
+        if fight.seed % 3 == 0 {
+            table.manner.real_dice = RealDice::All;
+            twin.manner.real_dice = RealDice::All;
+        }
+        let mut text = save::whole(&table, &Heading::default(), None);
         for seed in &fight.commands {
             if seed % 8 == 0 {
-                save += &table.save_state();
-                twin = Table::resume(save.as_bytes()).unwrap().table;
+                let whole = save::whole(&table, &Heading::default(), None);
+                let text = if seed % 16 == 0 { &text } else { &whole };
+                twin = save::open(text.as_bytes(), None).unwrap().table;
+                twin.manner = table.manner;
                 prop_assert_eq!(twin.warnings(), []);
+                prop_assert_eq!(shown(&mut twin), shown(&mut table));
             }
             let line = line(&table, *seed);
-            let reply = table.command(&line);
+            let reply = table.read(&line).and_then(|(instruction, line)| {
+                table.follow(instruction, Some(line), &mut |table, change| {
+                    text += &save::change(table, change, &[], None);
+                    Ok(())
+                })
+            });
             prop_assert_eq!(&twin.command(&line), &reply);
-            prop_assert!(twin.state() == table.state() && twin.news() == table.news(), "{}", line);
-            if reply == Ok(Reply::Changed) {
-                save += &table.save_command(&line);
-            }
+            prop_assert_eq!(json!(twin.news()), json!(table.news()), "{}", line);
+            prop_assert_eq!(lasting(&twin), lasting(&table), "{}", line);
         }
         Ok(())
     });
 }
 
 #[test]
+fn mending_a_command_to_itself_changes_nothing() {
+    for_every_ruleset(|_, book, fight| {
+        let mut table = fight.open(book).unwrap();
+        while table.history.pending.is_some() {
+            table.go_on().unwrap();
+        }
+        let number = table.commands();
+        table.command("note Ann a").unwrap();
+        for seed in &fight.commands {
+            let line = line(&table, *seed);
+            if !line.starts_with("undo") && !line.starts_with("fix") {
+                let _ = table.command(&line);
+            }
+        }
+        while table.history.pending.is_some() {
+            table.command("undo").unwrap();
+        }
+        let before = (table.view(), logged(&table));
+        let mended = table.command(&format!("fix {number} note Ann a"));
+        let lines = Vec::from_iter(table.log().map(|(it, _)| it.line.clone()));
+        prop_assert!(mended.is_ok(), "{:?} after {:?}", mended, lines);
+        prop_assert_eq!((table.view(), logged(&table)), before);
+        Ok(())
+    });
+}
+
+#[test]
 fn a_refusal_changes_nothing_and_no_budget_is_overspent() {
-    for_every_ruleset(|_, compiled, _, fight| {
-        let (mut table, rules) = (fight.open(compiled).unwrap(), compiled.rules.as_ref().unwrap());
+    for_every_ruleset(|_, book, fight| {
+        let (mut table, rules) = (fight.open(book).unwrap(), &book.rules);
         for seed in &fight.commands {
             let (before, view, random) =
                 (table.state().clone(), table.view(), &mut Generator::new(*seed));
@@ -137,7 +187,7 @@ fn a_refusal_changes_nothing_and_no_budget_is_overspent() {
             let line =
                 budget.map_or_else(|| line(&table, *seed), |it| format!("do {} {amount}", it.name));
             if let Err(error) = table.command(&line) {
-                let done: Vec<String> = table.log().map(|(line, _)| line.to_owned()).collect();
+                let done: Vec<String> = table.log().map(|(it, _)| it.line.clone()).collect();
                 let is_same = *table.state() == before && table.view() == view;
                 prop_assert!(is_same, "`{}` after {:?}: {}", line, done, error);
             } else if let Some(budget) = budget {
@@ -183,9 +233,9 @@ fn rest_of_round(table: &mut Table, edited: &str) -> Vec<String> {
 
 #[test]
 fn joining_leaving_and_reordering_neither_skip_nor_repeat_anyone_else() {
-    for_every_ruleset(|_, compiled, _, fight| {
+    for_every_ruleset(|_, book, fight| {
         // A bag gives turns by chance, so any change to it rightly changes them.
-        if matches!(compiled.rules.as_ref().unwrap().order.next, Next::Drawn) {
+        if matches!(book.rules.order.next, Next::Drawn) {
             return Ok(());
         }
         let (fight, random) =
@@ -200,7 +250,7 @@ fn joining_leaving_and_reordering_neither_skip_nor_repeat_anyone_else() {
         ];
         let before = vec!["next"; random.below(12) as usize];
         for (edited, edit) in edits {
-            let [mut plain, mut changed] = [(); 2].map(|()| fight.open(compiled).unwrap());
+            let [mut plain, mut changed] = [(); 2].map(|()| fight.open(book).unwrap());
             play(&mut plain, &before);
             play(&mut changed, &before);
             let round = changed.state().round;
@@ -261,7 +311,7 @@ fn meaning(compiled: &Compiled) -> serde_json::Value {
 
 #[test]
 fn a_file_that_passes_check_meets_no_name_or_type_error_and_fmt_keeps_its_ir() {
-    for_every_ruleset(|id, _, _, fight| {
+    for_every_ruleset(|id, _, fight| {
         let texts =
             fight.commands.iter().take(4).map(|seed| mutant(id, &mut Generator::new(*seed)));
         let mut loaded =
@@ -280,12 +330,12 @@ fn a_file_that_passes_check_meets_no_name_or_type_error_and_fmt_keeps_its_ir() {
             Code::Limit,
         ];
         let mut codes = Vec::new();
-        match fight.open(&compiled) {
+        match fight.open(&Rulebook::new(compiled.rules.unwrap(), compiled.sources).into()) {
             Err(code) => codes.push(code),
             Ok(mut table) => {
                 for seed in &fight.commands {
                     codes.extend(table.command(&line(&table, *seed)).err().map(|error| error.code));
-                    let _ = (table.news(), table.view());
+                    table.view();
                 }
             }
         }
@@ -314,7 +364,7 @@ fn the_first_die_of_each_seed_is_uniform() {
     runner.run(&(2..=100_usize, any::<u32>()), uniform).unwrap();
 }
 
-/// A save is replayed from its seed, so these may never change.
+/// A save of format 1 is replayed from its seed, so these may never change.
 #[test]
 fn a_seed_gives_the_same_fight_in_every_release() {
     let opening = |id: &str| {

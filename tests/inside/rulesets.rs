@@ -74,12 +74,7 @@ fn a_copy_of_a_shipped_file_behaves_the_same_until_it_is_changed() {
     let log = |compiled| {
         let mut table = try_open(compiled, setup(sheet, ""), DEFAULTS).unwrap();
         play(&mut table, &["do attack", "", "", "", ""]);
-        table
-            .log()
-            .flat_map(|(_, lines)| lines)
-            .map(|line| line.text)
-            .collect::<Vec<_>>()
-            .join("\n")
+        logged(&table).join("\n")
     };
     let (text, original) = (shipped_text("dnd5e"), log(compile("dnd5e", &[], &Shipped)));
     assert_eq!(log(with_mine("mine", &text)), original);
@@ -118,16 +113,31 @@ fn the_core_names_no_game() {
         "concentration",
         "troika",
         "joker",
+        "heal",
+        "temp",
+        "prone",
+        "poisoned",
+        "bennies",
+        "goblin",
+        "orc",
     ];
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    for folder in ["grammar", "src/syntax", "src/compile", "src/ir", "src/engine", "src/odds"] {
-        for path in files_under(&root.join(folder)) {
-            let text = std::fs::read_to_string(&path).unwrap().to_lowercase();
+    let layers =
+        ["syntax", "compile", "ir", "engine", "odds", "table", "wording", "save", "app", "server"];
+    let folders = layers.map(|layer| root.join("src").join(layer));
+    let mut faults = Vec::new();
+    for folder in folders.into_iter().chain(["grammar", "pages"].map(|it| root.join(it))) {
+        for path in files_under(&folder) {
+            let text = std::fs::read_to_string(&path)
+                .unwrap()
+                .replace("BASE64_STANDARD", "")
+                .to_lowercase();
             let code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
-            let found = code
-                .flat_map(|line| line.split(|c: char| !c.is_alphabetic()))
-                .find(|word| banned.contains(word));
-            assert_eq!(found, None, "{path:?}");
+            let words = code.flat_map(|line| line.split(|c: char| !c.is_alphabetic()));
+            faults.extend(
+                words.filter(|word| banned.contains(word)).map(|word| format!("{path:?}: {word}")),
+            );
         }
     }
+    assert_eq!(faults, [""; 0]);
 }

@@ -1,14 +1,19 @@
 //! What the tests share.
 
+use crate::app::screens::{self, Board};
 use crate::compile::{Compiled, compile};
 use crate::encounter;
+use crate::engine::record::{Changes, Writer};
+use crate::engine::{State, Wait};
 use crate::odds::Roster;
 use crate::rulesets::{Found, Loader, Shipped, Texts};
 use crate::source::{Diagnostic, Sources};
-use crate::table::{Manner, Setup, Table, faces};
+use crate::table::{Manner, RealDice, Rulebook, Setup, Table, faces};
 use std::sync::Arc;
 
-pub const DEFAULTS: Manner = Manner { defaults: true, real_dice: crate::table::RealDice::None };
+pub const DEFAULTS: Manner = Manner { defaults: true, real_dice: RealDice::None, trace: false };
+pub const REAL_DICE: Manner =
+    Manner { defaults: false, real_dice: RealDice::Players, trace: false };
 
 pub fn drawn(diagnostics: &[Diagnostic], sources: &Sources) -> String {
     diagnostics.iter().map(|diagnostic| diagnostic.render(sources, false)).collect()
@@ -42,7 +47,7 @@ pub fn try_open(
     let Some(rules) = compiled.rules else {
         panic!("{}", drawn(&compiled.diagnostics, &compiled.sources))
     };
-    Table::open(Arc::new(rules), Arc::new(compiled.sources), setup, manner)
+    Table::open(Arc::new(Rulebook::new(rules, compiled.sources)), setup, manner)
 }
 
 pub fn open(rules: &str, sheet: &str, rolls: &str, manner: Manner) -> Table {
@@ -70,6 +75,62 @@ pub fn effects(table: &mut Table, name: &str) -> Vec<String> {
 
 pub fn said(table: &Table) -> String {
     table.news().iter().map(|line| format!("{line}\n")).collect()
+}
+
+pub fn logged(table: &Table) -> Vec<String> {
+    table.log().flat_map(|(_, lines)| lines).map(|line| line.text).collect()
+}
+
+/// The engine's whole state, less what it only jots down while a rule runs.
+pub fn lasting(table: &Table) -> serde_json::Value {
+    let (rules, names, lexicon) = (table.rules(), table.book().names(), table.words().lexicon);
+    let mut changes = Changes::default();
+    Writer { rules, names, lexicon, state: table.state() }
+        .changes_since(&State::new(rules), &mut changes);
+    serde_json::Value::from_iter(changes.0)
+}
+
+/// The first place at which two values differ.
+pub fn difference(found: &serde_json::Value, wanted: &serde_json::Value) -> Option<String> {
+    use serde_json::Value::{Array, Object};
+    let within = |key: String, found, wanted| Some(format!("/{key}{}", difference(found, wanted)?));
+    let inner = match (found, wanted) {
+        (Array(found), Array(wanted)) => {
+            (0..).zip(found).zip(wanted).find_map(|((at, a), b)| within(at.to_string(), a, b))
+        }
+        (Object(_), Object(wanted)) => {
+            wanted.iter().find_map(|(key, it)| within(key.clone(), &found[key], it))
+        }
+        _ => None,
+    };
+    inner.or_else(|| (found != wanted).then(|| format!(" is {found}\nand not {wanted}")))
+}
+
+/// Passes some turns, as long as anyone is left to take them.
+pub fn goes_on(mut table: Table) -> Result<(), String> {
+    for _ in 0..12 {
+        let state = table.state();
+        if state.wait != Wait::Over && state.creatures().any(|who| !state.entities[who].out) {
+            table.go_on().map_err(|error| error.to_string())?;
+        }
+    }
+    Ok(())
+}
+
+pub fn board(table: &mut Table) -> Board {
+    screens::board(table, 0).unwrap()
+}
+
+/// One line of a save, with the checksum that anyone could work out.
+pub fn with_checksum(line: &str) -> String {
+    let body = line.trim_end().split_once("\",").unwrap().1;
+    format!("{{\"check\":\"{:08x}\",{body}\n", crc32fast::hash(body.as_bytes()))
+}
+
+pub fn unpacked(mut bytes: &[u8]) -> Vec<serde_json::Value> {
+    let mut text = Vec::new();
+    lzma_rs::xz_decompress(&mut bytes, &mut text).unwrap();
+    serde_json::Deserializer::from_slice(&text).into_iter().map(Result::unwrap).collect()
 }
 
 pub fn roster<'a>(compiled: &'a Compiled, sheet: &str) -> Roster<'a> {

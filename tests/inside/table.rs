@@ -154,8 +154,7 @@ fn offers_can_be_turned_off_or_always_asked() {
 
 #[test]
 fn players_call_out_their_totals_in_any_order() {
-    let real = Manner { defaults: false, real_dice: RealDice::Players };
-    let mut table = open("dnd5e", SHEET, "Kobold=10 Dragon=5", real);
+    let mut table = open("dnd5e", SHEET, "Kobold=10 Dragon=5", REAL_DICE);
     assert!(table.question().unwrap().text.contains("Ann Lee (d20+2) and Bo (d20)"));
     assert!(table.command("Zed 4").is_err());
     play(&mut table, &["bo 19", "7"]);
@@ -166,20 +165,19 @@ fn players_call_out_their_totals_in_any_order() {
 
 #[test]
 fn faces_are_asked_for_only_where_the_total_does_not_give_them() {
-    let real = Manner { defaults: false, real_dice: RealDice::Players };
-    let mut table = open("two-d10", "name,side,init\nRob,party,4", "", real);
+    let mut table = open("two-d10", "name,side,init\nRob,party,4", "", REAL_DICE);
     assert!(table.question().unwrap().text.contains("each die's face"));
     play(&mut table, &["8 5"]);
     assert_eq!(
         table.view().slots.iter().map(|slot| slot.count.unwrap()).collect::<Vec<_>>(),
         [12, 5]
     );
-    let mut table = open("natural-20", "name,side,init\nRob,party,4", "", real);
+    let mut table = open("natural-20", "name,side,init\nRob,party,4", "", REAL_DICE);
     play(&mut table, &["24", "do dodge", "do dash"]);
 }
 
 #[test]
-fn undo_goes_back_past_checkpoints_and_gives_the_same_dice_again() {
+fn undo_goes_back_to_the_start_and_gives_the_same_dice_again() {
     let mut table = open("dnd5e+ultra", SHEET, "", DEFAULTS);
     let views: Vec<_> = (0..60).map(|_| (table.view(), table.command("next").unwrap()).0).collect();
     for view in views.iter().rev() {
@@ -292,7 +290,7 @@ fn the_dm_can_overrule_who_is_next_and_change_a_side() {
 
 #[test]
 fn nobody_is_asked_to_throw_a_roll_that_has_no_dice() {
-    let manner = Manner { defaults: false, real_dice: RealDice::All };
+    let manner = Manner { real_dice: RealDice::All, ..REAL_DICE };
     let sheet = "name,side,successes,advantages,init\nAnn,party,2,0,1\nOrc,foes,1,0,0";
     for rules in ["initiative-score", "genesys"] {
         assert_eq!(open(rules, sheet, "", manner).view().acting.as_deref(), Some("Ann"), "{rules}");
@@ -310,14 +308,10 @@ fn a_drawn_slot_shows_its_card_to_all_unless_it_is_secret() {
     let mut table = open("savage-worlds", sheet, "Ann=AD,3C Bo=AS Ogre=10H", DEFAULTS);
     let dealt = ["AS", "AD", "10H"].map(|it| Some(it.to_owned()));
     assert_eq!(cards(&serde_json::json!(table.view().slots)), dealt);
-    #[cfg(feature = "web")]
-    {
-        assert_eq!(cards(&crate::app::players_view(&mut table)["slots"]), dealt);
-        let secret =
-            "house rule \"Mine\"\nusual base savage-worlds\nchange roll initiative { secret }";
-        let (rules, deal) = (with_mine("mine", secret), setup("name,side\nAnn,party", "Ann=7H"));
-        let mut table = try_open(rules, deal, DEFAULTS).unwrap();
-        assert_eq!(table.view().slots[0].card.as_deref(), Some("7H"));
-        assert_eq!(cards(&crate::app::players_view(&mut table)["slots"]), [None]);
-    }
+    assert_eq!(cards(&serde_json::json!(board(&mut table).slots)), dealt);
+    let secret = "house rule \"Mine\"\nusual base savage-worlds\nchange roll initiative { secret }";
+    let (rules, deal) = (with_mine("mine", secret), setup("name,side\nAnn,party", "Ann=7H"));
+    let mut table = try_open(rules, deal, DEFAULTS).unwrap();
+    assert_eq!(table.view().slots[0].card.as_deref(), Some("7H"));
+    assert_eq!(cards(&serde_json::json!(board(&mut table).slots)), [None]);
 }

@@ -62,6 +62,10 @@ impl<'a> Review<'a, '_> {
         };
         let mut found: Vec<Diagnostic> = self.moments(item).chain(self.misreadings(item)).collect();
         found.extend(self.impossible_faces(item));
+        if item.kind == Kind::Command {
+            let taken = self.compiler.rules.actions[symbol.index].takes_verb();
+            found.extend(taken.map(|warning| warning.at(place(item))));
+        }
         found.extend(match item.kind {
             Kind::Budget => self.never_refilled(item, symbol.index),
             Kind::Type | Kind::Action | Kind::Command => {
@@ -143,9 +147,8 @@ impl<'a> Review<'a, '_> {
     fn unused_stat(&self, item: Item, index: usize) -> Option<Diagnostic> {
         let (rules, name) = (&self.compiler.rules, &item.name.text);
         let stat = &rules.stats[index];
-        let is_gauge = rules.stat_named(&format!("max_{name}")).is_some()
-            || name.strip_prefix("max_").is_some_and(|rest| rules.stat_named(rest).is_some());
-        let is_used = stat.usage != Usage::Never || stat.changes.is_some() || is_gauge;
+        let is_used =
+            stat.usage != Usage::Never || stat.changes.is_some() || rules.roles.has(index);
         let message = format!("No rule reads the {} `{name}`", item.kind.word());
         let warning = Diagnostic::warning(Code::Unused, message).at(item.name.span);
         (!is_used && !self.is_in_part(item.name.span) && item.edits.is_empty()).then(|| {

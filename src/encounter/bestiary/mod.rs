@@ -21,11 +21,13 @@ const ABILITIES: [(&str, &str); 6] = [
 
 /// A creature's cells, under the encounter's own headings.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Beast {
     pub name: String,
     pub cells: Vec<(String, String)>,
     /// What was guessed or left out, each with the heading that it is about.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(skip))]
     pub doubts: Vec<(String, String)>,
     /// Joins a record to those in another file. One with no name only adds to another.
     #[serde(skip)]

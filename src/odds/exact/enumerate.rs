@@ -87,7 +87,7 @@ impl Driver for Explorer<'_> {
         Err(Halt::Driver.into())
     }
 
-    fn answer(&mut self, question: &Question) -> Result<Option<Choice>, Stop> {
+    fn answer(&mut self, _: &State, question: &Question) -> Result<Option<Choice>, Stop> {
         self.choices.answer(question, |size| self.pick(size))
     }
 

@@ -186,7 +186,7 @@ impl Driver for Watcher<'_> {
         Ok(())
     }
 
-    fn answer(&mut self, question: &Question) -> Result<Option<Choice>, Stop> {
+    fn answer(&mut self, _: &State, question: &Question) -> Result<Option<Choice>, Stop> {
         self.choices.answer(question, |size| self.pick(size))
     }
 

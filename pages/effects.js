@@ -1,0 +1,118 @@
+// The dialog that gives an effect, and the chips that show those in play.
+
+import { ids, listed, targets } from "./deeds.js";
+import { button, element, fill, spoken } from "./dom.js";
+import { dialog, field, labelled } from "./form.js";
+import { effectText } from "./parts.js";
+import { inFight, valuesOf } from "./values.js";
+
+/** @typedef {{shown: string, fields: Field[], lasts: (values: Record<string, Argument>) => Lasts[]}} Ending */
+
+/**
+ * @param {Fight} fight
+ * @param {Creature[]} bearers
+ * @returns {Ending[]}
+ */
+function endings({ controls, combatants, actor }, bearers) {
+  /** @type {(shown: string, ...lasts: Lasts[]) => Ending} */
+  const plain = (shown, ...lasts) => ({ shown, fields: [], lasts: () => lasts });
+  /** @param {Creature} anchor */
+  const turns = ({ id, name }) =>
+    [false, true].map((end) =>
+      plain(`until ${end ? "end" : "start"} of ${name}’s turn`, { until: "turn", who: id, end, next: true, times: 1 }),
+    );
+  /** @type {(duration: Condition) => Ending} */
+  const own = ({ name, fields }) => ({
+    shown: spoken(name),
+    fields,
+    lasts: (values) => [{ until: "duration", name, values }],
+  });
+  return [
+    plain("as its rule says, or until cleared"),
+    ...[...new Set([...bearers, ...(actor === null ? [] : [combatants[actor]])])].flatMap(turns),
+    plain("until end of round", { until: "round", end: true, times: 1 }),
+    plain("until end of fight", { until: "fight" }),
+    ...controls.durations.map(own),
+  ];
+}
+
+/**
+ * A part of a dialog whose fields depend on an earlier choice.
+ * @param {Fight} fight
+ */
+function dependent(fight) {
+  const part = { region: element("div"), read: () => valuesOf([], []), show };
+  /** @param {Field[]} wanted */
+  function show(wanted) {
+    const fields = wanted.map(inFight(fight, null));
+    const controls = fields.map(labelled);
+    const given = () => controls.map((it) => it.read());
+    fill(part.region, ...controls.map((it) => it.node));
+    part.read = () => valuesOf(fields, given());
+  }
+  return part;
+}
+
+/** @param {Desk} desk */
+export function addEffect(desk) {
+  const [{ fight }, aimed] = [desk, targets(desk)];
+  const options = fight.controls.effects.map((it) => element("option", { value: spoken(it.name) }, it.about));
+  const name = element("input", { "aria-label": "effect", list: "effects", required: true, autocomplete: "off" });
+  const ends = endings(fight, aimed);
+  const ending = element("select", { "aria-label": "lasts" }, ...ends.map((it) => element("option", {}, it.shown)));
+  const secret = labelled(field("secret", { kind: "flag", about: "Kept off the players’ screen" }));
+  // A rule's name may have its amount after it.
+  const parted = () => /^(.*?)(?: +(\d+))?$/.exec(name.value.trim())?.slice(1) ?? [];
+  const rule = () => fight.controls.effects.find((it) => spoken(it.name) === spoken(parted()[0].toLowerCase()));
+  const [own, timing] = [dependent(fight), dependent(fight)];
+  name.oninput = () => {
+    const fields = rule()?.fields ?? [];
+    const amount = parted()[1] ?? "";
+    const wanted = rule() && amount && fields.length === 0 ? [field("amount", { kind: "number" })] : fields;
+    own.show(wanted.map((it) => (it === wanted.find(({ kind }) => kind === "number") ? { ...it, value: amount } : it)));
+  };
+  ending.onchange = () => timing.show(ends[ending.selectedIndex].fields);
+  /** @type {(label: string, node: Node) => HTMLElement} */
+  const row = (label, node) => element("label", { class: "field" }, element("span", {}, label), node);
+  const known = element("datalist", { id: "effects" }, options);
+  const content = [row("effect", name), known, own.region, row("lasts", ending), timing.region, secret.node];
+  dialog(`Effect on ${listed(aimed)}`, content, () => {
+    const found = rule();
+    return desk.command({
+      verb: "effect",
+      bearers: ids(aimed),
+      effect: found ? { rule: found.name } : { label: name.value.trim() },
+      values: own.read(),
+      lasts: ends[ending.selectedIndex].lasts(timing.read()),
+      secret: secret.read() !== "",
+    });
+  });
+}
+
+/**
+ * @param {Borne} effect
+ * @param {Child[]} buttons
+ */
+export function chip(effect, ...buttons) {
+  const title = effect.secret && "The players do not see it";
+  return element("span", { class: effect.secret ? "chip veiled" : "chip", title }, effectText(effect), buttons);
+}
+
+/**
+ * @param {Desk} desk
+ * @param {Creature} bearer
+ */
+export function editableChips({ command }, bearer) {
+  return bearer.effects.map((effect) => {
+    const [{ id, text, secret }, key] = [effect, JSON.stringify(effect.id)];
+    const conceal = () => command({ verb: "conceal", effects: [id], secret: !secret });
+    return chip(
+      effect,
+      button(element("small", {}, secret ? "secret" : "shown"), conceal, {
+        "aria-label": secret ? `Show ${text} to the players` : `Keep ${text} from the players`,
+        "data-key": `conceal ${key}`,
+      }),
+      button("×", () => command({ verb: "clear", effects: [id] }), { "aria-label": `Clear ${text}`, "data-key": key }),
+    );
+  });
+}

@@ -1,0 +1,39 @@
+// Turns what was entered in some fields into the values of a command.
+
+/** @typedef {Field & {meanings?: Map<string, Argument>}} Asked */
+
+/**
+ * Gives a field the choices that only the fight knows.
+ * @param {Fight} fight
+ * @param {Creature | null} doer
+ * @returns {(wanted: Field) => Asked}
+ */
+export const inFight = (fight, doer) => (wanted) => {
+  /** @type {Map<string, Argument>} */
+  const meanings = new Map();
+  if (wanted.kind === "creature") fight.combatants.forEach((it) => meanings.set(it.name, { creature: it.id }));
+  else if (wanted.kind !== "effect") return wanted;
+  else
+    for (const { handle, id } of fitting(wanted, doer))
+      meanings.set(meanings.has(handle) ? `${handle} (${meanings.size + 1})` : handle, { effect: id });
+  return { ...wanted, choices: [...meanings.keys()], meanings };
+};
+
+/**
+ * The effects on a creature that a field could take.
+ * @param {Field} wanted
+ * @param {Creature | null} bearer
+ */
+export function fitting({ choices }, bearer) {
+  return bearer?.effects.filter((it) => choices.every((name) => name === it.id.name)) ?? [];
+}
+
+/**
+ * @param {Asked[]} fields
+ * @param {string[]} given
+ * @returns {Record<string, Argument>}
+ */
+export function valuesOf(fields, given) {
+  const each = fields.map(({ name, meanings }, at) => [name, meanings?.get(given[at]) ?? { written: given[at] }]);
+  return Object.fromEntries(each.filter((_, at) => given[at]));
+}

@@ -1,0 +1,325 @@
+//! What a page can ask, and what it is told. `pages/types.d.ts` is made from these types.
+
+use super::lobby::{self, Choice, Described};
+use super::screens::{self, Board, Desk};
+use super::workshop::{Checked, Draft, Odds, Task};
+use super::{App, Dice, Journal, Outcome, Problem, Storage, Unfinished};
+use crate::encounter::{self, Beast, Row};
+use crate::limits;
+use crate::scenario::Tested;
+use crate::source::{Code, Diagnostic, decode, one_line, printable, shown};
+use crate::table::{Export, Faults, Identity, Instruction, RealDice, Rulebook, Setup, slip};
+use crate::wording::{Line, LineKind};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
+
+/// What the app cannot know by itself.
+#[derive(Clone, Copy)]
+pub struct Surroundings<'a> {
+    /// In milliseconds since 1970.
+    pub time: u64,
+    /// For a fight that starts now.
+    pub seed: u64,
+    /// Whether long work may go on.
+    pub has_time: &'a (dyn Fn() -> bool + Sync),
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Asking"))]
+#[serde(tag = "ask", rename_all = "snake_case")]
+pub enum Request {
+    /// `selected` is a creature whose actions are wanted, besides those of the one acting.
+    Look {
+        selected: Option<Identity>,
+    },
+    /// `seen` is the version that the page was showing. If the fight has moved on, it is refused.
+    Act {
+        seen: String,
+        selected: Option<Identity>,
+        act: Act,
+    },
+    Export {
+        what: Export,
+    },
+    Rules {
+        choice: Choice,
+    },
+    Saves,
+    Example,
+    Text {
+        file: Upload,
+    },
+    Encounter {
+        file: Upload,
+    },
+    /// Adds any files to the bestiary, and lists it.
+    Bestiary {
+        files: Vec<Upload>,
+    },
+    Workshop {
+        task: Task,
+        draft: Draft,
+    },
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Act {
+    Type {
+        line: String,
+        overrules: bool,
+    },
+    Press(
+        #[serde(deserialize_with = "clean")]
+        #[cfg_attr(test, ts(as = "Instruction"))]
+        Instruction,
+    ),
+    Start {
+        rules: Choice,
+        rows: Vec<Vec<(String, String)>>,
+        real_dice: RealDice,
+    },
+    Resume {
+        file: String,
+    },
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Upload {
+    name: String,
+    base64: String,
+}
+
+#[derive(Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Reply {
+    /// None if it was refused, and then the problems are why. Otherwise they are only doubts.
+    pub found: Option<Found>,
+    pub problems: Vec<Problem>,
+    /// Whatever looks at the fight or acts on it is told how it now stands.
+    pub state: Option<TableState>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Found {
+    /// What an act has to say that is not in the log.
+    Told(Vec<Line>),
+    Text(String),
+    Rules(Described),
+    Saves(Vec<Unfinished>),
+    Rows(Vec<Row>),
+    Beasts(Vec<Beast>),
+    Checked(Checked),
+    Tests(Vec<Tested>),
+    Sample(Vec<Line>),
+    Odds(Vec<Odds>),
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct TableState {
+    version: String,
+    /// The app's own clock, by which countdowns are told.
+    time: u64,
+    fight: Option<Desk>,
+    /// Where the fight is saved.
+    save: Option<String>,
+    players: String,
+    real_dice: RealDice,
+}
+
+/// A press may hold only what a typed line could.
+fn clean<'de, D: Deserializer<'de>>(from: D) -> Result<Instruction, D::Error> {
+    fn tidy(value: &mut Value) -> bool {
+        match value {
+            Value::String(text) => {
+                *text = one_line(text);
+                text.chars().count() <= limits::LINE_CHARACTERS
+            }
+            Value::Array(items) => items.iter_mut().all(tidy),
+            Value::Object(fields) => fields.values_mut().all(tidy),
+            _ => true,
+        }
+    }
+    let mut value = Value::deserialize(from)?;
+    if !tidy(&mut value) {
+        return Err(serde::de::Error::custom(format!(
+            "a text may have at most {} characters",
+            limits::LINE_CHARACTERS
+        )));
+    }
+    Instruction::deserialize(value).map_err(serde::de::Error::custom)
+}
+
+impl Upload {
+    fn bytes(&self) -> Result<Vec<u8>, Diagnostic> {
+        let unreadable = |_| Diagnostic::error(Code::Unreadable, "The file did not arrive whole");
+        BASE64_STANDARD.decode(&self.base64).map_err(unreadable)
+    }
+}
+
+impl<E: Into<Faults>> From<Result<Found, E>> for Reply {
+    fn from(found: Result<Found, E>) -> Self {
+        match found {
+            Ok(found) => Self { found: Some(found), ..Self::default() },
+            Err(faults) => Self { problems: Problem::of(&faults.into()), ..Self::default() },
+        }
+    }
+}
+
+impl Request {
+    /// Whether it may take seconds.
+    pub fn is_long(&self) -> bool {
+        matches!(self, Self::Workshop { task: Task::Odds | Task::Test | Task::Sample, .. })
+    }
+
+    /// The reply to one that needs no app, so that a fight need not wait for it.
+    pub fn answer_alone(&self, surroundings: Surroundings) -> Option<Reply> {
+        let rows =
+            |name: &str, bytes: &[u8]| encounter::read(&printable(name), bytes).map(Found::Rows);
+        let found = match self {
+            Self::Example => rows("The example", encounter::EXAMPLES[0].1.as_bytes()),
+            Self::Text { file } => file.bytes().map(|bytes| Found::Text(decode(&bytes))),
+            Self::Encounter { file } => file.bytes().and_then(|bytes| rows(&file.name, &bytes)),
+            Self::Workshop { task, draft } => draft.work(*task, surroundings),
+            _ => return None,
+        };
+        Some(found.into())
+    }
+}
+
+impl<S: Storage> App<S> {
+    pub fn answer(&mut self, request: Request, surroundings: Surroundings) -> Reply {
+        let (mut reply, selected): (Reply, _) = match request {
+            Request::Look { selected } => {
+                (Reply { found: Some(Found::Told(Vec::new())), ..Reply::default() }, selected)
+            }
+            Request::Act { seen, selected, .. } if seen != self.version() => {
+                (Err(slip("The fight had moved on, so that was not done")).into(), selected)
+            }
+            Request::Act { act, selected, .. } => (self.act(act, surroundings), selected),
+            Request::Export { what } => return self.exported(what).map(Found::Text).into(),
+            Request::Rules { choice } => {
+                return Reply {
+                    found: Some(Found::Rules(lobby::describe(&choice, self.storage.rulesets()))),
+                    ..Reply::default()
+                };
+            }
+            Request::Saves => {
+                return Reply {
+                    found: Some(Found::Saves(self.unfinished().collect())),
+                    ..Reply::default()
+                };
+            }
+            Request::Bestiary { files } => return self.add_beasts(&files).into(),
+            alone => return alone.answer_alone(surroundings).unwrap_or_default(),
+        };
+        reply.state = Some(TableState {
+            version: self.version(),
+            time: surroundings.time,
+            fight: self
+                .fight
+                .as_mut()
+                .map(|it| screens::desk(&mut it.table, selected.as_ref(), it.turn_began)),
+            save: self.journal().map(|journal| shown(journal.place())),
+            players: self.preferences.players_address.clone(),
+            real_dice: self.preferences.dice.given(None),
+        });
+        reply
+    }
+
+    /// None while there is nothing that the players may see.
+    pub fn board(&mut self) -> Option<Board> {
+        self.fight
+            .as_mut()
+            .and_then(|fight| screens::board(&mut fight.table, fight.shown_turn_began))
+    }
+
+    fn act(&mut self, act: Act, surroundings: Surroundings) -> Reply {
+        if let Err(faults) = self.try_to(act, surroundings) {
+            return Err(faults).into();
+        }
+        let Some(table) = self.table_mut() else {
+            return Ok::<_, Faults>(Found::Told(Vec::new())).into();
+        };
+        let told =
+            table.news().iter().filter(|line| line.kind == LineKind::Text).cloned().collect();
+        Reply {
+            found: Some(Found::Told(told)),
+            problems: Problem::all(&table.take_warnings(), table.sources()),
+            state: None,
+        }
+    }
+
+    fn try_to(&mut self, act: Act, surroundings: Surroundings) -> Result<(), Faults> {
+        let time = Some(surroundings.time);
+        let (instruction, line) = match act {
+            Act::Start { rules, rows, real_dice } => {
+                return self.start_chosen(&rules, &rows, real_dice, surroundings);
+            }
+            Act::Resume { file } => {
+                let place =
+                    self.listed(&file).ok_or_else(|| slip("There is no such saved fight"))?;
+                return Ok(self.resume(Some(&place), None, time)?);
+            }
+
+            Act::Press(instruction) => (instruction, None),
+            Act::Type { line, overrules } => match self.open_fight()?.table.read(&line)? {
+                (Instruction::Command(mut command), line) if overrules => {
+                    command.overrules = true;
+                    (Instruction::Command(command), Some(format!("!{line}")))
+                }
+                (instruction, line) => (instruction, Some(line)),
+            },
+        };
+        match self.follow(instruction, line, time) {
+            Ok(Outcome::Quit) => self.close(time).map(|()| self.hold(None, time))?,
+            Ok(Outcome::Changed | Outcome::Told) => {}
+            Err(error) => return Err(self.open_fight()?.table.book().faults(vec![error])),
+        }
+        Ok(())
+    }
+
+    fn start_chosen(
+        &mut self,
+        choice: &Choice,
+        rows: &[Vec<(String, String)>],
+        dice: RealDice,
+        surroundings: Surroundings,
+    ) -> Result<(), Faults> {
+        let book = Rulebook::load(
+            &choice.rules(),
+            &choice.settings,
+            &choice.loader(self.storage.rulesets()),
+        )?;
+        let row = |(number, cells): (usize, &Vec<(String, String)>)| {
+            let cells = cells.iter().map(|(heading, text)| (printable(heading), printable(text)));
+            Row {
+                place: format!("Row {number}"),
+                cells: cells.filter(|(_, text)| !text.is_empty()).collect(),
+            }
+        };
+        let rows = (1..).zip(rows).map(row).filter(|row| !row.cells.is_empty()).collect();
+        let setup = Setup {
+            rows,
+            seed: self.preferences.seed.unwrap_or(surroundings.seed),
+            ..Setup::default()
+        };
+        self.start_with(Dice::Chosen(dice), book, setup, "fight", Some(surroundings.time))
+    }
+
+    fn add_beasts(&mut self, files: &[Upload]) -> Result<Found, Diagnostic> {
+        let mut beasts = self.bestiary.clone();
+        for file in files {
+            encounter::read_bestiary(&printable(&file.name), &file.bytes()?, &mut beasts)?;
+        }
+        beasts.retain(|beast| !beast.name.is_empty());
+        self.bestiary.clone_from(&beasts);
+        Ok(Found::Beasts(beasts))
+    }
+}

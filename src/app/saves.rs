@@ -1,0 +1,160 @@
+//! Starts saves, lists them, and opens them again.
+
+use super::fight::{Fight, Save};
+use super::{App, Dice, Journal, Shelf, Storage, Stored};
+use crate::encounter::Beast;
+use crate::engine::Wait;
+use crate::save::{self, Opened};
+use crate::source::{Code, Diagnostic, shown};
+use crate::table::Rulebook;
+use serde::Serialize;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// The setting that says which fight was open when the program last stopped.
+const OPEN_FIGHT: &str = "open-fight";
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Unfinished {
+    #[serde(skip)]
+    pub place: PathBuf,
+    pub file: String,
+    pub name: String,
+    pub rules: String,
+    pub round: i64,
+    pub acting: Option<String>,
+    /// When it was last played, in milliseconds since 1970.
+    pub time: Option<u64>,
+    /// False if it could not be read, as on Windows while it is open elsewhere.
+    pub readable: bool,
+}
+
+impl<S: Storage> App<S> {
+    /// The latest first. One that cannot be read may well be unfinished, so it is not passed over.
+    pub fn unfinished(&self) -> impl Iterator<Item = Unfinished> {
+        self.storage.fights().into_iter().filter_map(|place| {
+            let bytes = self.storage.peek(&place);
+            let readable = bytes.is_ok();
+            let glance = bytes.map_or(Some(Default::default()), |bytes| save::glance(&bytes));
+            let save::Glance { name, rules, time, reached } =
+                glance.filter(|it| !it.reached.over)?;
+            let (file, round, acting) = (shown(&place), reached.round, reached.acting);
+            Some(Unfinished { place, file, name, rules, round, acting, time, readable })
+        })
+    }
+
+    /// With no place, it is the latest unfinished fight. With `rules`, it goes on under those.
+    pub fn resume(
+        &mut self,
+        place: Option<&Path>,
+        rules: Option<Arc<Rulebook>>,
+        time: Option<u64>,
+    ) -> Stored<()> {
+        let none = || {
+            Diagnostic::error(Code::Save, "There is no unfinished fight")
+                .help("`turnwise play` starts one.")
+        };
+        let place = place.map(Path::to_owned).or_else(|| Some(self.unfinished().next()?.place));
+        let fight = self.open(&place.ok_or_else(none)?, rules, self.preferences.dice, time)?;
+        self.hold(Some(fight), time);
+        Ok(())
+    }
+
+    /// Goes on with the fight that was open when the program last stopped, unless it is over.
+    pub fn come_back(&mut self, time: Option<u64>) -> Stored<()> {
+        let Some(place) = self.remembered() else { return Ok(()) };
+        let fight = self.open(&place, None, self.preferences.dice, time)?;
+        if fight.table.state().wait != Wait::Over {
+            self.hold(Some(fight), time);
+        }
+        Ok(())
+    }
+
+    pub fn remembered(&self) -> Option<PathBuf> {
+        let file = String::from_utf8(self.storage.read(Shelf::Setting, OPEN_FIGHT)?).ok()?;
+        self.listed(&file)
+    }
+
+    /// A page can name only a fight that is listed.
+    pub(super) fn listed(&self, file: &str) -> Option<PathBuf> {
+        self.storage.fights().into_iter().find(|place| shown(place) == file)
+    }
+
+    pub(super) fn remember(&mut self) {
+        if self.preferences.remembers {
+            let file = self.journal().map(|journal| shown(journal.place())).unwrap_or_default();
+            // Without it the fight is still in the list.
+            let _ = self.storage.write(Shelf::Setting, OPEN_FIGHT, &file);
+        }
+    }
+
+    pub(super) fn open(
+        &mut self,
+        place: &Path,
+        rules: Option<Arc<Rulebook>>,
+        dice: Dice,
+        time: Option<u64>,
+    ) -> Stored<Fight<S::Journal>> {
+        let (mut journal, bytes) = self.storage.open(place)?;
+        let named = |error: Diagnostic| match S::HAS_FILES {
+            true => Diagnostic {
+                message: format!("`{}` cannot be opened. {}", shown(place), error.message),
+                ..error
+            },
+            false => error,
+        };
+        let Opened { mut table, mut heading, sound, mut addition } =
+            save::open(&bytes, rules).map_err(named)?;
+        save::check_room(sound, &addition).map_err(named)?;
+        let mut warnings = table.take_warnings();
+        if sound < bytes.len()
+            && let (Some(copy), Some(warning)) = (journal.cut(&bytes, sound)?, warnings.first_mut())
+        {
+            warning.help = Some(format!("The original is kept as {}.", shown(&copy)));
+        }
+        warnings.into_iter().for_each(|warning| table.warn(warning));
+        table.manner = self.manner(dice, heading.real_dice);
+        if let Some(choice) = dice.chosen().filter(|choice| heading.real_dice != Some(*choice)) {
+            addition += &save::real_dice(choice);
+            heading.real_dice = Some(choice);
+        }
+        let shelved = heading.bestiary.as_deref().and_then(|name| self.shelved(name));
+        table
+            .setup
+            .bestiary
+            .extend(self.bestiary.iter().cloned().chain(shelved.into_iter().flatten()));
+        let mut save = Save::new(Some(journal), heading, &table, &bytes[..sound]);
+        save.append(&table, &addition, time)?;
+        Ok(Fight::new(table, save, time))
+    }
+
+    pub(super) fn save_in(
+        &mut self,
+        fight: &mut Fight<S::Journal>,
+        place: Option<&Path>,
+        time: Option<u64>,
+    ) -> Stored<()> {
+        let bestiary = &fight.table.setup.bestiary;
+        if S::HAS_FILES && fight.save.heading.bestiary.is_none() && !bestiary.is_empty() {
+            // It is named by what it holds, so many fights share one copy.
+            let text = serde_json::to_string(bestiary).unwrap_or_default();
+            let name = format!("{:08x}-{}", crc32fast::hash(text.as_bytes()), text.len());
+            let is_kept = self
+                .storage
+                .read(Shelf::Bestiary, &name)
+                .is_some_and(|kept| kept == text.as_bytes())
+                || self.storage.write(Shelf::Bestiary, &name, &text).is_ok();
+            fight.save.heading.bestiary = is_kept.then_some(name);
+        }
+        let journal = self.storage.create(place, &fight.save.heading.name)?;
+        fight.save.move_to(&fight.table, journal, time)
+    }
+
+    /// The name comes from a save, which anyone may have written.
+    fn shelved(&self, name: &str) -> Option<Vec<Beast>> {
+        let name =
+            Some(name).filter(|name| name.chars().all(|it| it.is_ascii_hexdigit() || it == '-'))?;
+        serde_json::from_slice(&self.storage.read(Shelf::Bestiary, name)?).ok()
+    }
+}

@@ -1,0 +1,181 @@
+//! The buttons and fields that some rules call for.
+
+use crate::ir::{self, Kind, Next, Parameter, Rules, Shortcut, Type, Usage};
+use serde::Serialize;
+
+/// One value for a person to give.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Field {
+    name: String,
+    about: String,
+    kind: FieldKind,
+    choices: Vec<String>,
+    required: bool,
+    /// What it holds at first.
+    pub value: String,
+    /// Whether it is a column that most rows need.
+    usual: bool,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum FieldKind {
+    Number,
+    Text,
+    Flag,
+    #[serde(rename = "yes/no")]
+    YesNo,
+    One,
+    Some,
+    Creature,
+    Effect,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Controls {
+    actions: Vec<Deed>,
+    effects: Vec<Condition>,
+    durations: Vec<Condition>,
+    columns: Vec<Field>,
+    can_name_next: bool,
+    can_hide: bool,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Deed {
+    name: String,
+    about: String,
+    #[cfg_attr(test, ts(type = "\"type\" | \"action\" | \"command\""))]
+    kind: &'static str,
+    each_target: bool,
+    costs: Option<String>,
+    fields: Vec<Field>,
+    shortcut: Option<Shortcut>,
+}
+
+/// An effect or a duration that the rules know.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Condition {
+    name: String,
+    about: String,
+    fields: Vec<Field>,
+}
+
+impl Field {
+    pub fn of_kind(name: &str, kind: FieldKind, choices: Vec<String>) -> Self {
+        let (about, value) = (String::new(), String::new());
+        Self { name: name.to_owned(), about, kind, choices, required: false, value, usual: false }
+    }
+
+    pub fn new(rules: &Rules, name: &str, about: &str, value_type: Type) -> Self {
+        let (kind, choices) = match value_type {
+            Type::Flag => (FieldKind::Flag, Vec::new()),
+            Type::YesNo => (FieldKind::YesNo, vec!["yes".to_owned(), "no".to_owned()]),
+            Type::Words { list, several: false } => {
+                (FieldKind::One, rules.word_lists[list].clone())
+            }
+            Type::Words { list, several: true } => {
+                (FieldKind::Some, rules.word_lists[list].clone())
+            }
+            Type::Action => {
+                let deeds = rules.actions.iter().filter(|it| it.role != Kind::Command && !it.quiet);
+                let mut names: Vec<String> = deeds.map(|it| it.name.clone()).collect();
+                names.sort_unstable();
+                names.dedup();
+                (FieldKind::One, names)
+            }
+            Type::Creature => (FieldKind::Creature, Vec::new()),
+            Type::Effect(kind) => {
+                (FieldKind::Effect, Vec::from_iter(kind.map(|it| rules.effects[it].name.clone())))
+            }
+            Type::Text => (FieldKind::Text, Vec::new()),
+            _ => (FieldKind::Number, Vec::new()),
+        };
+        Self { about: about.to_owned(), ..Self::of_kind(name, kind, choices) }
+    }
+}
+
+fn fields(rules: &Rules, parameters: &[Parameter]) -> Vec<Field> {
+    let field = |it: &Parameter| Field {
+        required: it.default.is_none(),
+        ..Field::new(rules, &it.name, "", it.value_type)
+    };
+    parameters.iter().filter(|it| !it.quiet).map(field).collect()
+}
+
+fn deed(rules: &Rules, index: usize) -> Deed {
+    let action = &rules.actions[index];
+    let mut costs = action.costs.iter().map(|cost| &rules.actions[cost.value.of]);
+    Deed {
+        name: action.name.clone(),
+        about: action.description.clone(),
+        kind: action.role.word(),
+        each_target: action.each_target,
+        costs: costs.find(|it| !it.quiet).map(|it| it.name.clone()),
+        fields: fields(rules, &action.parameters),
+        shortcut: rules
+            .roles
+            .shortcuts
+            .iter()
+            .find(|(_, it)| *it == index)
+            .map(|(shortcut, _)| *shortcut),
+    }
+}
+
+/// Whether a button of this name would reach it. A budget has tokens instead.
+pub fn is_offered(rules: &Rules, index: usize) -> bool {
+    let action = &rules.actions[index];
+    let is_plumbing = action.is_type() && (action.quiet || action.role == Kind::Budget);
+    !is_plumbing && rules.action_named(&action.name) == Some(index)
+}
+
+pub fn controls(rules: &Rules) -> Controls {
+    let conditions = |durations: bool| {
+        let shown =
+            rules.effects.iter().skip(1).filter(|it| !it.quiet && it.is_duration == durations);
+        let condition = |it: &ir::Effect| Condition {
+            name: it.name.clone(),
+            about: it.description.clone(),
+            fields: fields(rules, &it.parameters),
+        };
+        shown.map(condition).collect()
+    };
+    Controls {
+        actions: (0..rules.actions.len())
+            .filter(|at| is_offered(rules, *at))
+            .map(|at| deed(rules, at))
+            .collect(),
+        effects: conditions(false),
+        durations: conditions(true),
+        columns: columns(rules),
+        can_name_next: !matches!(rules.order.next, Next::Listed)
+            || rules.slots.iter().any(|slot| !slot.held.is_empty()),
+        can_hide: !rules.roles.hiding.is_empty(),
+    }
+}
+
+/// The stats that these rules read or show.
+pub fn columns(rules: &Rules) -> Vec<Field> {
+    let rolls = rules.rolls.iter().filter(|roll| roll.makes_order);
+    let bonuses = rolls.flat_map(|it| &it.modifiers).filter_map(|it| it.stat);
+    let gauges = rules.roles.gauges.iter().map(|gauge| gauge.stat);
+    let usual: Vec<usize> =
+        bonuses.chain(gauges).chain(rules.roles.hiding.iter().copied()).collect();
+    let stats = rules
+        .stats
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| matches!(it.kind, Kind::Stat | Kind::Declaration));
+    let column = |(index, stat): (usize, &ir::Stat)| {
+        let usual = usual.contains(&index);
+        let field =
+            || Field { usual, ..Field::new(rules, &stat.name, &stat.description, stat.value_type) };
+        (usual || stat.usage != Usage::Never).then(field)
+    };
+    stats.filter_map(column).collect()
+}

@@ -1,0 +1,256 @@
+//! The fight as the DM's screen needs it.
+
+use super::controls::{Controls, Field, FieldKind, controls, is_offered};
+use super::veil::Veil;
+use super::{Countdown, countdown, next_slot};
+use crate::engine::{Effect, Id, Topic};
+use crate::source::spoken;
+use crate::table::{
+    BudgetView, Combatant, Does, EffectIdentity, Form, Gauge, Identity, Offered, Prompt, Roller,
+    SlotView, Table,
+};
+use crate::wording::Line;
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+/// How many commands of the log are sent. The rest can be downloaded.
+const RECENT_COMMANDS: usize = 60;
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Fight"))]
+pub struct Desk {
+    title: String,
+    round: Option<i64>,
+    count: Option<i64>,
+    acting: Option<String>,
+    /// Places in `combatants` and in `slots`.
+    actor: Option<usize>,
+    next: Option<usize>,
+    /// It changes with each chance to act.
+    turn: u32,
+    countdown: Option<Countdown>,
+    started: bool,
+    over: bool,
+    #[cfg_attr(test, ts(type = "Record<string, string | number | boolean>"))]
+    counters: Map<String, Value>,
+    slots: Vec<SlotView>,
+    combatants: Vec<Creature>,
+    question: Option<Question>,
+    log: Vec<Logged>,
+    can_redo: bool,
+    controls: Controls,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Creature {
+    id: Identity,
+    name: String,
+    /// What the players' screen calls it, if that differs.
+    alias: Option<String>,
+    side: String,
+    group: Identity,
+    party: bool,
+    out: bool,
+    hidden: bool,
+    suspended: bool,
+    #[cfg_attr(test, ts(type = "Record<string, string | number | boolean>"))]
+    stats: Map<String, Value>,
+    #[cfg_attr(test, ts(type = "Record<string, string>"))]
+    notes: Map<String, Value>,
+    gauges: Vec<Gauge>,
+    tokens: Vec<BudgetView>,
+    effects: Vec<Borne>,
+    /// Known only for the one acting and the one selected.
+    allowed: Option<Allowed>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Borne {
+    id: EffectIdentity,
+    text: String,
+    ends: Option<String>,
+    handle: String,
+    /// Whether it is kept off the players' screen.
+    secret: bool,
+}
+
+/// What a creature could use now.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Allowed {
+    budgets: Vec<String>,
+    actions: Vec<String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Logged {
+    /// The action that the command took, if it took one.
+    action: Option<String>,
+    lines: Vec<Line>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Question {
+    text: String,
+    form: Answering,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "kind", rename_all = "snake_case")]
+enum Answering {
+    Choice {
+        choices: Vec<Offered>,
+        default: String,
+    },
+    Value {
+        field: Field,
+    },
+    Rolls {
+        rollers: Vec<Roller>,
+    },
+    /// Each creature's plan so far, and the stats that a number after one may set.
+    Plans {
+        field: Field,
+        plans: Vec<(Identity, String, String)>,
+        numbers: Vec<String>,
+    },
+}
+
+pub fn desk(table: &mut Table, selected: Option<&Identity>, turn_began: u64) -> Desk {
+    let (view, veil) = (table.view(), Veil::of(table));
+    let ids: Vec<Id> = table.state().creatures().collect();
+    let is_placed = |at: usize| view.slots.iter().any(|slot| slot.combatant == Some(at));
+    let is_anyone_unplaced =
+        view.combatants.iter().enumerate().any(|(at, it)| !it.out && !is_placed(at));
+    let next =
+        next_slot(table.rules(), view.slots.iter().map(|slot| slot.state), is_anyone_unplaced);
+    let combatants =
+        view.combatants.into_iter().zip(ids).enumerate().map(|(at, (combatant, who))| {
+            let is_in_hand = view.actor == Some(at) || selected == Some(&table.identity(who));
+            let allowed = is_in_hand.then(|| allowed(table, who));
+            Creature { allowed, ..creature(table, &veil, who, combatant) }
+        });
+    let combatants = combatants.collect();
+    let log =
+        table.log_from(table.commands().saturating_sub(RECENT_COMMANDS)).map(|(attempt, lines)| {
+            let action = if let Does::Do { action, .. } = &attempt.command.does {
+                Some(action.clone())
+            } else {
+                None
+            };
+            Logged { action, lines }
+        });
+    let rules = table.rules();
+    Desk {
+        title: rules.title(),
+        round: rules.has_rounds.then_some(view.round),
+        count: view.count,
+        countdown: countdown(rules, turn_began).filter(|_| view.acting.is_some()),
+        acting: view.acting,
+        actor: view.actor,
+        next: next.filter(|_| !view.over),
+        turn: table.state().chances_so_far(),
+        started: view.started,
+        over: view.over,
+        counters: view.counters,
+        slots: view.slots,
+        combatants,
+        question: table.prompt().map(|prompt| question(table, prompt)),
+        log: log.collect(),
+        can_redo: !table.history.undone.is_empty(),
+        controls: controls(rules),
+    }
+}
+
+fn creature(table: &Table, veil: &Veil, who: Id, combatant: Combatant) -> Creature {
+    let (state, words) = (table.state(), table.words());
+    let borne = |effect: &Effect| Borne {
+        id: table.effect_identity(effect),
+        text: words.effect_title(effect),
+        ends: words.ends(state.with_riders(effect)),
+        handle: words.handle(effect),
+        secret: !veil.shows(table, effect),
+    };
+    Creature {
+        id: table.identity(who),
+        name: combatant.name,
+        alias: veil.unseen.aliases.get(&who).cloned(),
+        side: combatant.side,
+        group: table.identity(state.entities[who].group),
+        party: combatant.party,
+        out: combatant.out,
+        hidden: veil.hides(who),
+        suspended: state.is_suspended(who),
+        stats: combatant.stats,
+        notes: combatant.notes,
+        gauges: combatant.gauges,
+        tokens: combatant.left,
+        effects: state
+            .effects_on(who)
+            .filter(|effect| !words.is_quiet(effect))
+            .map(borne)
+            .collect(),
+        allowed: None,
+    }
+}
+
+fn allowed(table: &mut Table, who: Id) -> Allowed {
+    let book = table.book().clone();
+    let (actions, budgets) = (&book.rules.actions, book.rules.budgets.len());
+    let mut names = |candidates: &mut dyn Iterator<Item = usize>| {
+        candidates
+            .filter(|at| table.may_take(who, *at))
+            .map(|at| actions[at].name.clone())
+            .collect()
+    };
+    let offered = &mut (0..actions.len()).filter(|at| is_offered(&book.rules, *at));
+    Allowed { budgets: names(&mut (0..budgets)), actions: names(offered) }
+}
+
+fn question(table: &Table, prompt: Prompt) -> Question {
+    let resting = table.state().question().filter(|_| table.history.pending.is_none());
+    if let Some(Topic::Plans(declaration)) = resting.map(|question| &question.topic) {
+        return plans(table, *declaration);
+    }
+    let text = prompt.addressed();
+    match prompt.form {
+        Form::Roll { what, rollers } => {
+            Question { text: format!("Roll {what}"), form: Answering::Rolls { rollers } }
+        }
+        Form::Choose(form) if form.is_open_ended => {
+            let kind = if form.choices.is_empty() { FieldKind::Number } else { FieldKind::Some };
+            let mut field = Field::of_kind(
+                "answer",
+                kind,
+                form.choices.into_iter().map(|it| it.label).collect(),
+            );
+            field.value = form.default.label;
+            Question { text, form: Answering::Value { field } }
+        }
+        Form::Choose(form) => Question {
+            text,
+            form: Answering::Choice { choices: form.choices, default: form.default.label },
+        },
+    }
+}
+
+fn plans(table: &Table, declaration: usize) -> Question {
+    let (rules, state, declaration) =
+        (table.rules(), table.state(), &table.rules().declarations[declaration]);
+    let stat = &rules.stats[declaration.stat];
+    let plan = |who: Id| {
+        let words = rules.write_value(stat.value_type, state.cell(who, stat.cell));
+        (table.identity(who), table.words().name(who).to_owned(), words)
+    };
+    let form = Answering::Plans {
+        field: Field::new(rules, &stat.name, &stat.description, stat.value_type),
+        plans: state.creatures().filter(|who| !state.entities[*who].out).map(plan).collect(),
+        numbers: declaration.numbers.iter().map(|it| rules.stats[it.value].name.clone()).collect(),
+    };
+    Question { text: format!("Declare each {}", spoken(&stat.name)), form }
+}

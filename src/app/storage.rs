@@ -1,0 +1,143 @@
+//! Where the app keeps things. It has no other way to reach a disk or a browser's database.
+
+use crate::rulesets::{Loader, Shipped};
+use crate::source::{Code, Diagnostic};
+use std::path::{Path, PathBuf};
+
+pub type Stored<T> = Result<T, Diagnostic>;
+
+/// What is kept whole, by its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shelf {
+    Bestiary,
+    Setting,
+}
+
+/// Where a new fight is saved.
+#[derive(Clone, Debug, Default)]
+pub enum Keeping {
+    Nowhere,
+    At(PathBuf),
+    /// With the others, under a name that starts as the fight's does.
+    #[default]
+    Usual,
+}
+
+pub trait Storage {
+    type Journal: Journal;
+    /// Whether there are files for `export` and `saving` to name.
+    const HAS_FILES: bool;
+
+    /// Every saved fight that is known, the latest first.
+    fn fights(&self) -> Vec<PathBuf>;
+
+    /// Reads a fight that another program may have open. Not every system allows that.
+    fn peek(&self, fight: &Path) -> Stored<Vec<u8>>;
+
+    /// Starts a save at a place that holds nothing, or else with the others.
+    fn create(&mut self, place: Option<&Path>, name: &str) -> Stored<Self::Journal>;
+
+    fn open(&mut self, fight: &Path) -> Stored<(Self::Journal, Vec<u8>)>;
+
+    fn read(&self, shelf: Shelf, name: &str) -> Option<Vec<u8>>;
+
+    fn write(&mut self, shelf: Shelf, name: &str, text: &str) -> Stored<()>;
+
+    /// The file that someone means by what they typed.
+    fn file(&self, typed: &str) -> PathBuf {
+        typed.into()
+    }
+
+    /// Writes the whole of a new file, or else none of it.
+    fn export(&mut self, file: &Path, text: &str) -> Stored<()>;
+
+    fn rulesets(&self) -> &dyn Loader {
+        &Shipped
+    }
+}
+
+/// An open save. No other program can write it until this is dropped.
+pub trait Journal {
+    /// Where it is, in full.
+    fn place(&self) -> &Path;
+
+    /// When this returns, the text is safely stored, or else none of it is.
+    fn append(&mut self, text: &str) -> Stored<()>;
+
+    /// Whether its place no longer holds what was written, as after a sync tool's work.
+    fn is_displaced(&mut self) -> bool {
+        false
+    }
+
+    /// Makes `text` all that it holds. Gives where any other text that was there has been put.
+    fn replace(&mut self, text: &str) -> Stored<Option<PathBuf>>;
+
+    /// Cuts a damaged save back to what is sound. Gives where any copy of the original is.
+    fn cut(&mut self, bytes: &[u8], sound: usize) -> Stored<Option<PathBuf>>;
+
+    /// Deletes a save that has been written whole somewhere else.
+    fn discard(self);
+}
+
+/// Holds one fight, for a program that stores the text itself.
+#[derive(Default)]
+pub struct Memory(pub Vec<u8>);
+
+#[derive(Default)]
+pub struct Text(pub String);
+
+impl Storage for Memory {
+    type Journal = Text;
+    const HAS_FILES: bool = false;
+
+    fn fights(&self) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    fn peek(&self, _: &Path) -> Stored<Vec<u8>> {
+        Ok(self.0.clone())
+    }
+
+    fn create(&mut self, _: Option<&Path>, _: &str) -> Stored<Text> {
+        Ok(Text::default())
+    }
+
+    fn open(&mut self, _: &Path) -> Stored<(Text, Vec<u8>)> {
+        let bytes = std::mem::take(&mut self.0);
+        Ok((Text(String::from_utf8_lossy(&bytes).into_owned()), bytes))
+    }
+
+    fn read(&self, _: Shelf, _: &str) -> Option<Vec<u8>> {
+        None
+    }
+
+    fn write(&mut self, _: Shelf, _: &str, _: &str) -> Stored<()> {
+        Ok(())
+    }
+
+    fn export(&mut self, _: &Path, _: &str) -> Stored<()> {
+        Err(Diagnostic::error(Code::Command, "There are no files here"))
+    }
+}
+
+impl Journal for Text {
+    fn place(&self) -> &Path {
+        Path::new("")
+    }
+
+    fn append(&mut self, text: &str) -> Stored<()> {
+        self.0 += text;
+        Ok(())
+    }
+
+    fn replace(&mut self, text: &str) -> Stored<Option<PathBuf>> {
+        text.clone_into(&mut self.0);
+        Ok(None)
+    }
+
+    fn cut(&mut self, bytes: &[u8], sound: usize) -> Stored<Option<PathBuf>> {
+        self.replace(&String::from_utf8_lossy(&bytes[..sound]))
+    }
+
+    fn discard(self) {}
+}

@@ -1,0 +1,177 @@
+//! Settles which stat, option or command has each role: by `serves as`, or else by its usual name.
+
+use super::compiler::{Checked, Compiler, Item, STATS};
+use super::merge::unit_at;
+use super::scope::Scope;
+use crate::ir::{Gauge, Kind, Roles, Shortcut, Type};
+use crate::source::{Code, Diagnostic, Span, did_you_mean, list};
+use crate::syntax::tree::{Clause, Form, List, Name};
+use std::collections::HashMap;
+
+const USUAL_NAMES: &str = include_str!("../../rulesets/usual-roles.txt");
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Role {
+    Health,
+    Maximum,
+    Buffer,
+    Hiding,
+    Bonus,
+    Countdown,
+    Shortcut(Shortcut),
+}
+
+const ROLES: &[(&str, Role)] = &[
+    ("health", Role::Health),
+    ("maximum", Role::Maximum),
+    ("buffer", Role::Buffer),
+    ("hiding", Role::Hiding),
+    ("bonus", Role::Bonus),
+    ("countdown", Role::Countdown),
+    ("harm", Role::Shortcut(Shortcut::Harm)),
+    ("healing", Role::Shortcut(Shortcut::Healing)),
+    ("buffering", Role::Shortcut(Shortcut::Buffering)),
+];
+
+/// Those who claim each role, in the order of their clauses. A gauge's parts are kept by its stat.
+type Claims = HashMap<(Role, Option<usize>), Vec<usize>>;
+
+fn usual_name(role: Role) -> Option<&'static str> {
+    let (word, _) = ROLES.iter().find(|(_, known)| *known == role)?;
+    USUAL_NAMES.lines().find_map(|line| line.strip_prefix(word)?.strip_prefix(' '))
+}
+
+impl<'a> Compiler<'a> {
+    pub fn roles(&mut self) {
+        let claims = self.claims();
+        let rules = &self.rules;
+        let claimed = |role: Role, of: Option<usize>| claims.get(&(role, of))?.last().copied();
+        let is_number = |stat: &usize| {
+            let stat = &rules.stats[*stat];
+            let is_drawn = stat.value_type.is_number() || stat.value_type == Type::Fraction;
+            is_drawn && stat.kind != Kind::Counter
+        };
+        let [maximum, buffer] = [Role::Maximum, Role::Buffer].map(|it| (it, usual_name(it)));
+        let part = |(role, usual): (Role, Option<&str>), of: usize| {
+            let named = || self.symbol(&usual?.replace('*', &rules.stats[of].name), STATS);
+            claimed(role, Some(of)).or_else(|| Some(named()?.index)).filter(is_number)
+        };
+        let gauge = |stat: usize| {
+            Some(Gauge { stat, maximum: part(maximum, stat)?, buffer: part(buffer, stat) })
+        };
+        let usual_stat = |role: Role| rules.stat_named(usual_name(role)?);
+        let mut hiding = claims.get(&(Role::Hiding, None)).cloned().unwrap_or_default();
+        hiding.extend(usual_stat(Role::Hiding).filter(|usual| !hiding.contains(usual)));
+        let countdown = claimed(Role::Countdown, None)
+            .or_else(|| Some(self.symbol(usual_name(Role::Countdown)?, &[Kind::Option])?.index))
+            .map(|option| &rules.options[option])
+            .filter(|option| option.value_type.is_number() && option.value > 0);
+        let shortcut = |(_, role): &(&str, Role)| {
+            let Role::Shortcut(shortcut) = role else { return None };
+            let usual = || Some(self.symbol(usual_name(*role)?, &[Kind::Command])?.index);
+            let command = claimed(*role, None).or_else(usual)?;
+            rules.actions[command].each_target.then_some((*shortcut, command))
+        };
+        self.rules.roles = Roles {
+            gauges: (0..rules.stats.len()).filter(is_number).filter_map(gauge).collect(),
+            health: claimed(Role::Health, None),
+            hiding,
+            bonus: claimed(Role::Bonus, None).or_else(|| usual_stat(Role::Bonus)),
+            countdown: countdown.map(|option| option.value),
+            shortcuts: ROLES.iter().filter_map(shortcut).collect(),
+        };
+    }
+
+    fn claims(&mut self) -> Claims {
+        let mut clauses = Vec::new();
+        for item in self.all(&[Kind::Stat, Kind::Variable, Kind::Option, Kind::Command]) {
+            for clause in &item.clauses {
+                if let Form::List(List::ServesAs, names) = &clause.form {
+                    clauses.push((item, *clause, &names[..]));
+                }
+            }
+        }
+        // A file's claim comes after those of the files that it builds on.
+        clauses.sort_by_key(|(_, clause, _)| {
+            let name = unit_at(self.units, clause.span).map(|unit| &unit.name);
+            (self.units.iter().position(|unit| Some(&unit.name) == name), clause.span)
+        });
+        let mut claims = Claims::new();
+        for (item, clause, names) in clauses {
+            let claim = self.claim(item, clause, names);
+            if let Some((role, of, index)) = self.report(claim).flatten() {
+                claims.entry((role, of)).or_default().push(index);
+            }
+        }
+        claims
+    }
+
+    /// None if an option switches it off, or if a house rule has taken away what it needs.
+    fn claim(
+        &mut self,
+        item: Item<'a>,
+        clause: &Clause,
+        names: &[Name],
+    ) -> Checked<Option<(Role, Option<usize>, usize)>> {
+        let Some((word, of)) = names.split_first() else { return Ok(None) };
+        let role = role_named(word)?;
+        let index = self.find(item.name, &[item.kind])?.index;
+        let wrong = |message: String| Diagnostic::error(Code::WrongType, message).at(word.span);
+        if let Some(needed) = self.unfit(role, item.kind, index) {
+            let error = wrong(format!("Only {needed} can serve as {}", word.text));
+            let layer = |span: Span| unit_at(self.units, span).map(|unit| unit.layer);
+            let is_outdated = item.edits.iter().any(|edit| layer(*edit) > layer(clause.span));
+            return if is_outdated { Ok(None) } else { Err(error) };
+        }
+        let was_declared = |name: &Name| {
+            let mut items = self.units.iter().flat_map(|unit| &unit.document.items);
+            items.any(|it| it.name.text == name.text && STATS.contains(&it.kind))
+        };
+        let of = match (of.first(), matches!(role, Role::Maximum | Role::Buffer)) {
+            (None, false) => None,
+            (Some(name), true) => match self.find(name, STATS) {
+                Err(_) if was_declared(name) => return Ok(None),
+                found => Some(found?.index),
+            },
+            (None, true) => {
+                let help = format!("Write `serves as {} of STAT`.", word.text);
+                return Err(wrong(format!("Say whose {} it is", word.text)).help(help));
+            }
+            (Some(_), false) => return Err(wrong(format!("`{}` takes no `of`", word.text))),
+        };
+        let test = self.condition(clause.condition.as_ref(), &Scope::of_creature())?;
+        Ok(self.fixed(clause, &test)?.then_some((role, of, index)))
+    }
+
+    /// What a role needs, if this is not it.
+    fn unfit(&self, role: Role, kind: Kind, index: usize) -> Option<&'static str> {
+        let rules = &self.rules;
+        let stat_type = STATS.contains(&kind).then(|| rules.stats[index].value_type);
+        let (fits, needed) = match role {
+            Role::Health | Role::Maximum | Role::Buffer | Role::Bonus => {
+                (stat_type.is_some_and(Type::is_number), "a stat that is a number")
+            }
+            Role::Hiding => (stat_type.is_some_and(Type::is_yes_no), "a stat that is yes or no"),
+            Role::Countdown => (
+                kind == Kind::Option && rules.options[index].value_type.is_number(),
+                "an option that is a number",
+            ),
+            Role::Shortcut(_) => (
+                kind == Kind::Command && rules.actions[index].each_target,
+                "a command with `on each target`",
+            ),
+        };
+        (!fits).then_some(needed)
+    }
+}
+
+fn role_named(word: &Name) -> Checked<Role> {
+    let words = || ROLES.iter().map(|(word, _)| *word);
+    let found = ROLES.iter().find(|(known, _)| *known == word.text);
+    found.map(|(_, role)| *role).ok_or_else(|| {
+        Diagnostic::error(Code::UnknownName, format!("There is no role called `{}`", word.text))
+            .at(word.span)
+            .or_help(did_you_mean(&word.text, words()))
+            .help(format!("The roles are {}.", list(words(), "and")))
+    })
+}

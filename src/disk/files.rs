@@ -1,0 +1,69 @@
+//! Writes whole files, so that a failure leaves none half written.
+
+use super::read;
+use crate::source::{Code, Diagnostic, shown};
+use std::fs::{File, OpenOptions};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+pub fn failure(path: &Path, cause: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::error(Code::Save, format!("`{}` cannot be written: {cause}", shown(path)))
+}
+
+/// Makes an empty file under the first numbered name that is free.
+pub fn claim(name: impl Fn(usize) -> PathBuf) -> io::Result<PathBuf> {
+    let mut attempts = (1..).map(name).map(|path| File::create_new(&path).map(|_| path));
+    attempts
+        .find(|made| !made.as_ref().is_err_and(|error| error.kind() == ErrorKind::AlreadyExists))
+        .unwrap_or(Err(ErrorKind::Other.into()))
+}
+
+/// Writes a new file beside another, under that one's name with an ending such as `.draft-1`.
+pub fn write_beside(path: &Path, ending: &str, bytes: &[u8]) -> io::Result<PathBuf> {
+    let beside = claim(|number| {
+        let mut name = path.as_os_str().to_owned();
+        name.push(format!(".{ending}-{number}"));
+        name.into()
+    })?;
+    let written = File::create(&beside)
+        .and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()));
+    written.inspect_err(|_| drop(std::fs::remove_file(&beside))).map(|()| beside)
+}
+
+/// A new name is not safe from a power cut until its folder is written too. Not every system can.
+pub fn sync_folder(path: &Path) {
+    let _ = path.parent().map(|folder| File::open(folder).and_then(|folder| folder.sync_all()));
+}
+
+/// Gives a file new text, or else leaves it whole as it was.
+pub fn replace(path: &Path, text: &str) -> Result<(), Diagnostic> {
+    let written = path.canonicalize().and_then(|real| {
+        let permissions = OpenOptions::new().write(true).open(&real)?.metadata()?.permissions();
+        let draft = write_beside(&real, "draft", text.as_bytes())?;
+        let done = std::fs::set_permissions(&draft, permissions)
+            .and_then(|()| std::fs::rename(&draft, &real));
+        done.inspect(|()| sync_folder(&real)).inspect_err(|_| drop(std::fs::remove_file(draft)))
+    });
+    written.map_err(|error| failure(path, error))
+}
+
+/// It never overwrites anything.
+pub fn write_new(path: &Path, text: &str) -> Result<(), Diagnostic> {
+    File::create_new(path).map_err(|error| match error.kind() {
+        ErrorKind::AlreadyExists => failure(path, "it exists already").help("Choose another name."),
+        _ => failure(path, error),
+    })?;
+    replace(path, text).inspect_err(|_| drop(std::fs::remove_file(path)))
+}
+
+/// Writes a report. It replaces only an earlier one, which it knows by how that starts.
+pub fn write_report(path: &Path, text: &str, start: &str) -> Result<(), Diagnostic> {
+    match read(path, crate::limits::DATA_BYTES) {
+        // A device or a pipe is written to, and never replaced.
+        Ok(_) if !path.is_file() => {
+            std::fs::write(path, text).map_err(|error| failure(path, error))
+        }
+        Ok(old) if old.is_empty() || old.starts_with(start.as_bytes()) => replace(path, text),
+        _ => write_new(path, text),
+    }
+}

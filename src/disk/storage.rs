@@ -1,0 +1,113 @@
+//! The app's storage, as ordinary files in this user's data folder.
+
+use super::files::{claim, failure, replace, write_new};
+use super::journal::SaveFile;
+use super::{Disk, folder, read_data};
+use crate::app::{Journal, Shelf, Storage, Stored};
+use crate::rulesets::Loader;
+use crate::source::{Code, Diagnostic};
+use std::fs::OpenOptions;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+const EXTENSION: &str = "fight";
+/// Lists the saves that were put somewhere else, so that `resume` finds them too.
+const ELSEWHERE: &str = "elsewhere.txt";
+const NO_PLACE: &str = "Choose a place with `--save FILE`, or play with `--no-save`.";
+
+fn fights() -> Option<PathBuf> {
+    folder(dirs::data_dir(), "fights")
+}
+
+fn shelved(shelf: Shelf, name: &str) -> Option<PathBuf> {
+    let file = match shelf {
+        Shelf::Bestiary => format!("fights/bestiaries/{name}.json"),
+        Shelf::Setting => name.to_owned(),
+    };
+    folder(dirs::data_dir(), &file)
+}
+
+fn homeless() -> Diagnostic {
+    Diagnostic::error(Code::Save, "There is no home folder to save in").help(NO_PLACE)
+}
+
+/// Lets a bare `resume` find a save that is not with the others.
+fn list(save: &SaveFile) {
+    let Some(fights) = fights().filter(|_| save.place().is_file()) else { return };
+    if !Disk::default().fights().iter().any(|known| known == save.place()) {
+        let list = std::fs::create_dir_all(&fights).and_then(|()| {
+            OpenOptions::new().create(true).append(true).open(fights.join(ELSEWHERE))
+        });
+        let _ = list.and_then(|mut list| writeln!(list, "{}", save.place().display()));
+    }
+}
+
+impl Storage for Disk {
+    type Journal = SaveFile;
+    const HAS_FILES: bool = true;
+
+    fn fights(&self) -> Vec<PathBuf> {
+        let Some(fights) = fights().and_then(|it| dunce::canonicalize(it).ok()) else {
+            return Vec::new();
+        };
+        let usual =
+            std::fs::read_dir(&fights).into_iter().flatten().flatten().map(|entry| entry.path());
+        let elsewhere = std::fs::read_to_string(fights.join(ELSEWHERE)).unwrap_or_default();
+        let all = usual
+            .filter(|path| path.extension().is_some_and(|it| it == EXTENSION))
+            .chain(elsewhere.lines().map(PathBuf::from));
+        let dated = all
+            .filter(|path| path.is_file())
+            .filter_map(|path| Some((path.metadata().ok()?.modified().ok()?, path)));
+        let mut dated: Vec<_> = dated.collect();
+        dated.sort();
+        dated.dedup();
+        dated.into_iter().rev().map(|(_, path)| path).collect()
+    }
+
+    fn peek(&self, fight: &Path) -> Stored<Vec<u8>> {
+        read_data(fight)
+    }
+
+    fn create(&mut self, place: Option<&Path>, name: &str) -> Stored<SaveFile> {
+        if let Some(place) = place {
+            return SaveFile::create(place).inspect(list);
+        }
+        let fights = fights().ok_or_else(homeless)?;
+        let stem: String =
+            name.chars().take(40).map(|c| if c.is_alphanumeric() { c } else { '-' }).collect();
+        let path = std::fs::create_dir_all(&fights)
+            .and_then(|()| claim(|number| fights.join(format!("{stem}-{number}.{EXTENSION}"))));
+        SaveFile::create(&path.map_err(|error| failure(&fights, error).help(NO_PLACE))?)
+    }
+
+    fn open(&mut self, fight: &Path) -> Stored<(SaveFile, Vec<u8>)> {
+        SaveFile::open(fight).inspect(|(save, _)| list(save))
+    }
+
+    fn read(&self, shelf: Shelf, name: &str) -> Option<Vec<u8>> {
+        super::read(&shelved(shelf, name)?, crate::limits::DATA_BYTES).ok()
+    }
+
+    fn write(&mut self, shelf: Shelf, name: &str, text: &str) -> Stored<()> {
+        let path = shelved(shelf, name).ok_or_else(homeless)?;
+        path.parent()
+            .map_or(Ok(()), std::fs::create_dir_all)
+            .map_err(|error| failure(&path, error))?;
+        if path.exists() { replace(&path, text) } else { write_new(&path, text) }
+    }
+
+    /// No shell stands behind the prompt to expand `~`.
+    fn file(&self, typed: &str) -> PathBuf {
+        let within = Path::new(typed).strip_prefix("~").ok().zip(dirs::home_dir());
+        within.map_or_else(|| typed.into(), |(rest, home)| home.join(rest))
+    }
+
+    fn export(&mut self, file: &Path, text: &str) -> Stored<()> {
+        write_new(file, text)
+    }
+
+    fn rulesets(&self) -> &dyn Loader {
+        self
+    }
+}

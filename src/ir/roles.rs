@@ -1,0 +1,44 @@
+//! What the screens need to know of a game's own names. The compiler settles it, so none guesses.
+
+use serde::{Deserialize, Serialize};
+
+/// Each index is into the rules' stats, unless it says otherwise.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Roles {
+    pub gauges: Vec<Gauge>,
+    /// With none, a creature's first gauge is its health.
+    pub health: Option<usize>,
+    /// Any of them keeps a creature off the players' screen.
+    pub hiding: Vec<usize>,
+    /// What a number before a newcomer's name sets.
+    pub bonus: Option<usize>,
+    /// The seconds that a turn is allowed.
+    pub countdown: Option<i64>,
+    /// The commands that have a key of their own, as indices into the actions.
+    pub shortcuts: Vec<(Shortcut, usize)>,
+}
+
+/// A stat that is drawn as a bar.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Gauge {
+    pub stat: usize,
+    pub maximum: usize,
+    /// It stands on top of the stat, and is lost first.
+    pub buffer: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Shortcut {
+    Harm,
+    Healing,
+    Buffering,
+}
+
+impl Roles {
+    pub fn has(&self, stat: usize) -> bool {
+        let draws = |it: &Gauge| [Some(it.stat), Some(it.maximum), it.buffer].contains(&Some(stat));
+        self.gauges.iter().any(draws) || self.hiding.contains(&stat) || self.health == Some(stat)
+    }
+}

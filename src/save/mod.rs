@@ -1,0 +1,138 @@
+//! The save format: an opening, and then a record of each change, appended as the fight goes on.
+//!
+//! A record holds what happened, and not only what was typed, so opening a save runs no rule.
+
+mod format_1;
+mod glossary;
+mod line;
+mod open;
+
+pub use open::{Glance, Opened, glance, open};
+
+use crate::encounter::Beast;
+use crate::engine::Wait;
+use crate::source::{Code, Diagnostic};
+use crate::table::{Change, Origin, RealDice, Rulebook, Setup, Table};
+use glossary::Glossary;
+use line::encode;
+use serde::{Deserialize, Serialize};
+
+const FORMAT: u32 = 2;
+const PROGRAM: &str = env!("CARGO_PKG_VERSION");
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Record {
+    TurnwiseSave(Box<Opening>),
+    Done(Done),
+    RealDice(RealDice),
+    /// The fight goes on under these.
+    Rules(Box<KeptRules>),
+}
+
+#[derive(Serialize, Deserialize)]
+struct Opening {
+    format: u32,
+    program: String,
+    heading: Heading,
+    /// How many records were written together with it.
+    records: usize,
+    setup: Setup,
+    beasts: Vec<Beast>,
+    rules: KeptRules,
+}
+
+/// What a save says of a fight, besides what happened in it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Heading {
+    pub name: String,
+    /// When it began, in milliseconds since 1970, if there was a clock.
+    pub time: Option<u64>,
+    /// None until someone chooses, and then each front end has its own usual.
+    pub real_dice: Option<RealDice>,
+    /// What the storage calls the whole bestiary, of which the save has only the entries in use.
+    pub bestiary: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct KeptRules {
+    origin: Origin,
+    glossary: Glossary,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Done {
+    reached: Progress,
+    time: Option<u64>,
+    /// The bestiary's entries that it was the first to use.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    beasts: Vec<Beast>,
+    change: Change,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Progress {
+    pub round: i64,
+    pub acting: Option<String>,
+    pub over: bool,
+}
+
+impl Progress {
+    fn of(table: &Table) -> Self {
+        Self {
+            round: table.state().round,
+            acting: table.acting(),
+            over: table.state().wait == Wait::Over,
+        }
+    }
+}
+
+impl KeptRules {
+    fn of(book: &Rulebook) -> Self {
+        Self { origin: book.origin.clone(), glossary: Glossary::of(&book.rules) }
+    }
+}
+
+fn unusable(cause: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(Code::Save, cause)
+}
+
+/// A save of the fight as it stands, with all that can be undone and redone.
+pub fn whole(table: &Table, heading: &Heading, time: Option<u64>) -> String {
+    let changes = table.history.changes();
+    let opening = Opening {
+        format: FORMAT,
+        program: PROGRAM.to_owned(),
+        heading: heading.clone(),
+        records: changes.len(),
+        setup: Setup { bestiary: Vec::new(), ..table.setup.clone() },
+        beasts: table.beasts_in_use.clone(),
+        rules: KeptRules::of(table.book()),
+    };
+    let records = changes.iter().map(|it| change(table, it, &[], time));
+    [encode(&Record::TurnwiseSave(opening.into()))].into_iter().chain(records).collect()
+}
+
+/// What to append for a change that has just been made.
+pub fn change(table: &Table, change: &Change, beasts: &[Beast], time: Option<u64>) -> String {
+    let (reached, beasts, change) = (Progress::of(table), beasts.to_vec(), change.clone());
+    encode(&Record::Done(Done { reached, time, beasts, change }))
+}
+
+pub fn real_dice(choice: RealDice) -> String {
+    encode(&Record::RealDice(choice))
+}
+
+/// Refuses text that would take a save of this length past what can be opened.
+pub fn check_room(length: usize, text: &str) -> Result<(), Diagnostic> {
+    use crate::limits::{CELLS, DATA_BYTES, has_too_many_values};
+    if (length + text.len()) as u64 > DATA_BYTES {
+        return Err(unusable(format!("The save would pass the limit of {DATA_BYTES} bytes")));
+    }
+    match text.lines().any(|line| has_too_many_values(line.as_bytes())) {
+        true => {
+            Err(unusable(format!("One line of the save would pass the limit of {CELLS} values")))
+        }
+        false => Ok(()),
+    }
+}

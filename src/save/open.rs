@@ -1,0 +1,231 @@
+//! Opens a save, or only looks at how far it got.
+
+use super::line::{Sound, decode, encode, sound_lines};
+use super::{FORMAT, Heading, KeptRules, Opening, Progress, Record, format_1, unusable};
+use crate::source::{Code, Diagnostic, printable};
+use crate::table::{Faults, History, Rulebook, Setup, Table};
+use serde::Deserialize;
+use std::sync::Arc;
+
+const OPENING: &str = "{\"turnwise_save\":";
+
+pub struct Opened {
+    /// Its warnings are any doubts about the save. Damage is the first.
+    pub table: Table,
+    pub heading: Heading,
+    /// How many of the bytes are sound.
+    pub sound: usize,
+    /// Text to append to those before any more commands.
+    pub addition: String,
+}
+
+/// The start of an opening, which is the same in every format.
+#[derive(Deserialize)]
+struct Version {
+    format: u32,
+    #[serde(default)]
+    program: String,
+    /// It opens nothing, and only tells the first release that a later one has been here.
+    #[serde(default)]
+    seal: bool,
+}
+
+#[derive(Deserialize)]
+struct Versioned<T> {
+    turnwise_save: T,
+}
+
+fn version(line: &Sound) -> Option<Version> {
+    let opening = Some(&line.json).filter(|json| json.starts_with(OPENING))?;
+    serde_json::from_str::<Versioned<Version>>(opening).ok().map(|it| it.turnwise_save)
+}
+
+fn newer(cause: String) -> Diagnostic {
+    unusable(cause).help("It is left as it is. Install the newer turnwise to open it.")
+}
+
+fn record(line: &Sound) -> Result<Record, Diagnostic> {
+    let unknown =
+        |_| newer(format!("Line {} is a record that this turnwise does not know", line.number));
+    serde_json::from_str(&line.json).map_err(unknown)
+}
+
+/// With `rules`, the fight goes on under those in place of its own.
+pub fn open(bytes: &[u8], rules: Option<Arc<Rulebook>>) -> Result<Opened, Diagnostic> {
+    let (lines, mut sound) = sound_lines(bytes);
+    let versions: Vec<(usize, Version)> =
+        lines.iter().enumerate().filter_map(|(at, it)| Some((at, version(it)?))).collect();
+    if let Some((_, later)) = versions.iter().find(|(_, version)| version.format > FORMAT) {
+        return Err(newer(format!(
+            "It was saved by turnwise {}, in format {}",
+            printable(&later.program),
+            later.format
+        )));
+    }
+    // A save of format 1 keeps its lines, and goes on in format 2 after them.
+    let turn = versions
+        .iter()
+        .find(|(_, version)| version.format == FORMAT)
+        .map_or(lines.len(), |(at, _)| *at);
+    let start = versions
+        .iter()
+        .rfind(|(_, it)| it.format == FORMAT && !it.seal)
+        .map_or(lines.len(), |(at, _)| *at);
+    let (old, mut records) = (&lines[..turn], lines[start..].iter().map(record));
+    let has_old = versions.first().is_some_and(|(at, it)| *at == 0 && it.format < FORMAT);
+    let mut addition = String::new();
+    let (mut table, heading) = match records.next().transpose()? {
+        Some(Record::TurnwiseSave(opening)) if !has_old || opening.records <= records.len() => {
+            let (mut table, heading) = restore(*opening, records, rules, &mut addition)?;
+            table.setup.bestiary.extend(if has_old { format_1::bestiary(old) } else { Vec::new() });
+            (table, heading)
+        }
+        _ if has_old => {
+            sound = lines.get(turn).map_or(sound, |line| line.start);
+            let (table, migrated) = format_1::migrate(old)?;
+            let mut opened = open(migrated.as_bytes(), rules)?;
+            opened.table.setup.bestiary = table.setup.bestiary;
+            addition = migrated + &opened.addition;
+            (opened.table, opened.heading)
+        }
+        _ => {
+            return Err(unusable(
+                "It is not a saved fight, or its first line is damaged, or a newer turnwise made it",
+            ));
+        }
+    };
+    let doubts = table.take_warnings();
+    if sound < bytes.len() {
+        let line = bytes[..sound].iter().filter(|byte| **byte == b'\n').count() + 1;
+        let message = format!(
+            "The save is damaged at line {line}, so the fight opens at the last good command"
+        );
+        table.warn(Diagnostic::warning(Code::Save, message));
+    }
+    doubts.into_iter().for_each(|doubt| table.warn(doubt));
+    if !bytes[..sound].ends_with(b"\n") {
+        addition.insert(0, '\n');
+    }
+    Ok(Opened { table, heading, sound, addition })
+}
+
+fn restore(
+    opening: Opening,
+    records: impl Iterator<Item = Result<Record, Diagnostic>>,
+    rules: Option<Arc<Rulebook>>,
+    addition: &mut String,
+) -> Result<(Table, Heading), Diagnostic> {
+    let Opening { mut heading, setup, mut beasts, rules: mut kept, .. } = opening;
+    let mut history = History::default();
+    for record in records {
+        match record? {
+            Record::Done(done) => {
+                beasts.extend(done.beasts);
+                history
+                    .change(done.change)
+                    .ok_or_else(|| unusable("It undoes what was never done"))?;
+            }
+            Record::RealDice(choice) => heading.real_dice = Some(choice),
+            Record::Rules(rules) => kept = *rules,
+            Record::TurnwiseSave(_) => {}
+        }
+    }
+    if history.entries.is_empty() && history.pending.is_none() {
+        return Err(unusable("It is damaged before the fight's first turn"));
+    }
+    let setup = Setup { bestiary: beasts.clone(), ..setup };
+    let mut table = match rules {
+        Some(book) => Table::restore(book, setup, history).map_err(|(cause, _)| {
+            unusable(format!("It cannot go on under those rules, because {cause}"))
+        })?,
+        None => under_its_own_rules(&kept, setup, history)?,
+    };
+    if table.book().origin != kept.origin {
+        *addition += &encode(&Record::Rules(KeptRules::of(table.book()).into()));
+    }
+    table.beasts_in_use = beasts;
+    Ok((table, heading))
+}
+
+/// Where they no longer load, today's shipped files are tried, and last of all their names alone.
+fn under_its_own_rules(
+    kept: &KeptRules,
+    setup: Setup,
+    history: History,
+) -> Result<Table, Diagnostic> {
+    let under = |loaded: Result<Arc<Rulebook>, Faults>, history: History| match loaded {
+        Ok(book) => Table::restore(book, setup.clone(), history),
+        Err(faults) => Err((first_fault(&faults), history.into())),
+    };
+    let (cause, history) = match under(kept.origin.rulebook(), history) {
+        Ok(table) => return Ok(table),
+        Err(failed) => failed,
+    };
+    let message =
+        format!("The rules that this fight was saved with no longer load, because {cause}");
+    let (mut table, warning) = match under(kept.origin.renewed(), *history) {
+        Ok(table) => {
+            (table, unusable(message).help("It goes on under today's text of the files that ship."))
+        }
+        Err((_, history)) => {
+            let fault = unusable(message).help(
+                "The fight is shown as it stood. To go on with it, mend the rules and run \
+                 `turnwise resume --rules RULES`.",
+            );
+            let stand_in = kept.glossary.stand_in(kept.origin.clone(), fault.clone());
+            let stand_in = stand_in.ok_or_else(|| unusable("Its glossary is malformed"))?;
+            let table = Table::restore(stand_in.into(), setup.clone(), *history);
+            (
+                table.map_err(|(cause, _)| unusable(format!("It is no fight, because {cause}")))?,
+                fault,
+            )
+        }
+    };
+    table.warn(Diagnostic { severity: crate::source::Severity::Warning, ..warning });
+    Ok(table)
+}
+
+fn first_fault(Faults { diagnostics, sources }: &Faults) -> String {
+    let Some(first) = diagnostics.first() else { return "they have an error".to_owned() };
+    let place = sources.place(first.span()).map(|it| format!(" at {}:{}", it.file, it.line));
+    format!("of an error{}: {}", place.unwrap_or_default(), first.message)
+}
+
+/// What a list of saves shows of one.
+#[derive(Default)]
+pub struct Glance {
+    pub name: String,
+    pub rules: String,
+    /// When it was last played.
+    pub time: Option<u64>,
+    pub reached: Progress,
+}
+
+/// Reads only the first line and the last few. None if it is no save.
+pub fn glance(bytes: &[u8]) -> Option<Glance> {
+    use serde_json::Value;
+    let read = |line: &[u8]| serde_json::from_str::<Value>(&decode(line)?).ok();
+    let mut lines = bytes.split(|byte| *byte == b'\n');
+    let first = read(lines.next()?)?;
+    let opening = first.get("turnwise_save")?;
+    let text =
+        |places: &[&str]| places.iter().find_map(|it| opening.pointer(it)?.as_str()).map(printable);
+    let reached = |record: &Value| {
+        let places = ["/done/reached", "/command", "/turnwise_save/step"];
+        let reached =
+            Progress::deserialize(places.iter().find_map(|it| record.pointer(it))?).ok()?;
+        let acting = reached.acting.as_deref().map(printable);
+        Some((Progress { acting, ..reached }, record.pointer("/done/time").and_then(Value::as_u64)))
+    };
+    let (reached, time) = lines
+        .rev()
+        .find_map(|line| reached(&read(line)?))
+        .or_else(|| reached(&first))
+        .unwrap_or_default();
+    Some(Glance {
+        name: text(&["/heading/name"]).unwrap_or_default(),
+        rules: text(&["/rules/origin/rules", "/origin/rules"]).unwrap_or_default(),
+        time,
+        reached,
+    })
+}

@@ -1,0 +1,68 @@
+//! Goes between the engine's numbers and the identities that commands use.
+
+use super::command::{EffectIdentity, Identity};
+use super::snapshot::Giver;
+use super::{Table, Understood, slip};
+use crate::engine::{Effect, Id, Sort};
+
+impl Table {
+    pub fn identity(&self, who: Id) -> Identity {
+        self.now.people.get(who).map(|person| person.identity.clone()).unwrap_or_default()
+    }
+
+    pub fn identities(&self, all: impl IntoIterator<Item = Id>) -> Vec<Identity> {
+        all.into_iter().map(|who| self.identity(who)).collect()
+    }
+
+    /// A creature, group or side that is or was in the fight, or nobody.
+    pub fn entity(&self, identity: &Identity) -> Understood<Id> {
+        self.directory.find(identity).ok_or_else(|| slip("It is about someone who never joined"))
+    }
+
+    /// A creature that is in the fight.
+    pub(super) fn creature(&self, identity: &Identity) -> Understood<Id> {
+        let who = self.entity(identity)?;
+        match &self.now.state.entities[who] {
+            it if it.is_present() => Ok(who),
+            it if it.sort == Sort::Creature => {
+                Err(slip(format!("{} has left the fight", self.words().name(who))))
+            }
+            _ => Err(slip(format!("`{}` is not a creature", self.words().name(who)))),
+        }
+    }
+
+    pub(super) fn creatures(&self, all: &[Identity]) -> Understood<Vec<Id>> {
+        all.iter().map(|identity| self.creature(identity)).collect()
+    }
+
+    fn namesakes(&self, bearer: Id, name: &str) -> Vec<&Effect> {
+        let effects = self.now.state.effects_on(bearer);
+        effects.filter(|it| it.parent == 0 && self.words().effect_name(it) == name).collect()
+    }
+
+    pub fn effect_identity(&self, effect: &Effect) -> EffectIdentity {
+        let (name, since) =
+            (self.words().effect_name(effect).to_owned(), self.now.gift(effect).since);
+        let twins = self.namesakes(effect.bearer, &name).into_iter();
+        let nth = twins.filter(|it| it.id < effect.id && self.now.gift(it).since == since).count();
+        EffectIdentity { bearer: self.identity(effect.bearer), name, since, nth }
+    }
+
+    /// After a fix, the rules may give the same effect in another command than they did.
+    pub(super) fn effect(&self, identity: &EffectIdentity) -> Understood<Effect> {
+        let bearer = self.creature(&identity.bearer)?;
+        let namesakes = self.namesakes(bearer, &identity.name);
+        let exact = namesakes
+            .iter()
+            .filter(|it| self.now.gift(it).since == identity.since)
+            .nth(identity.nth);
+        let only = || {
+            namesakes
+                .first()
+                .filter(|it| namesakes.len() == 1 && self.now.gift(it).giver != Giver::Dm)
+        };
+        exact.or_else(only).map(|effect| **effect).ok_or_else(|| {
+            slip(format!("There is no `{}` on {}", identity.name, self.words().name(bearer)))
+        })
+    }
+}

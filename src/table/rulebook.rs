@@ -1,0 +1,144 @@
+//! Checked rules, together with every file that they were read from.
+
+use crate::compile::{Compiled, compile};
+use crate::engine::record::Names;
+use crate::ir::Rules;
+use crate::rulesets::{Found, Loader, Shipped};
+use crate::source::{Diagnostic, Sources};
+use serde::{Deserialize, Serialize};
+use std::cell::RefCell;
+use std::sync::{Arc, OnceLock};
+
+/// Any number of fights can share one.
+#[derive(Debug, Default)]
+pub struct Rulebook {
+    pub rules: Rules,
+    pub sources: Sources,
+    pub origin: Origin,
+    /// Why a saved fight's own rules do not load, if these only stand in for their names.
+    pub fault: Option<Diagnostic>,
+    names: OnceLock<Names>,
+}
+
+/// Diagnostics, with the files that they point into.
+#[derive(Clone, Debug, Default)]
+pub struct Faults {
+    pub diagnostics: Vec<Diagnostic>,
+    pub sources: Sources,
+}
+
+impl From<Diagnostic> for Faults {
+    fn from(error: Diagnostic) -> Self {
+        Self { diagnostics: vec![error], sources: Sources::default() }
+    }
+}
+
+impl Rulebook {
+    pub fn new(rules: Rules, sources: Sources) -> Self {
+        Self { rules, sources, ..Self::default() }
+    }
+
+    pub fn standing_in(rules: Rules, origin: Origin, fault: Diagnostic) -> Self {
+        Self { rules, origin, fault: Some(fault), ..Self::default() }
+    }
+
+    pub fn load(
+        rules: &str,
+        settings: &[(String, String)],
+        loader: &dyn Loader,
+    ) -> Result<Arc<Self>, Faults> {
+        match Origin::compile(rules, settings, loader) {
+            (Compiled { rules: Some(rules), sources, .. }, origin) => {
+                Ok(Self { origin, ..Self::new(rules, sources) }.into())
+            }
+            (Compiled { diagnostics, sources, .. }, _) => Err(Faults { diagnostics, sources }),
+        }
+    }
+
+    pub fn faults(&self, diagnostics: Vec<Diagnostic>) -> Faults {
+        Faults { diagnostics, sources: self.sources.clone() }
+    }
+
+    pub fn names(&self) -> &Names {
+        self.names.get_or_init(|| Names::new(&self.rules, &self.sources))
+    }
+}
+
+/// The rules of a fight, whole, so that it no longer depends on any file.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Origin {
+    pub rules: String,
+    pub settings: Vec<(String, String)>,
+    files: Vec<Found>,
+    /// What was asked for, by which file, and the name of the file that answered.
+    found: Vec<(String, Option<String>, String)>,
+}
+
+struct Recorder<'a>(&'a dyn Loader, RefCell<Origin>);
+
+impl Loader for Recorder<'_> {
+    fn load(&self, wanted: &str, from: Option<&str>) -> Result<Option<Found>, String> {
+        let found = self.0.load(wanted, from)?;
+        if let (Some(found), Ok(mut origin)) = (&found, self.1.try_borrow_mut()) {
+            origin.found.push((wanted.to_owned(), from.map(str::to_owned), found.name.clone()));
+            if origin.files.iter().all(|file| file.name != found.name) {
+                origin.files.push(found.clone());
+            }
+        }
+        Ok(found)
+    }
+
+    fn ids(&self) -> Vec<String> {
+        self.0.ids()
+    }
+}
+
+impl Loader for Origin {
+    fn load(&self, wanted: &str, from: Option<&str>) -> Result<Option<Found>, String> {
+        let name =
+            self.found.iter().find(|it| it.0 == wanted && it.1.as_deref() == from).map(|it| &it.2);
+        Ok(self.files.iter().find(|file| Some(&file.name) == name).cloned())
+    }
+
+    fn ids(&self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+impl Origin {
+    /// Compiles some rules, and notes each file that is read.
+    pub fn compile(
+        rules: &str,
+        settings: &[(String, String)],
+        loader: &dyn Loader,
+    ) -> (Compiled, Self) {
+        let origin =
+            Self { rules: rules.to_owned(), settings: settings.to_vec(), ..Self::default() };
+        let recorder = Recorder(loader, origin.into());
+        (compile(rules, settings, &recorder), recorder.1.into_inner())
+    }
+
+    pub fn rulebook(&self) -> Result<Arc<Rulebook>, Faults> {
+        Rulebook::load(&self.rules, &self.settings, self)
+    }
+
+    /// The same rules, with today's text of each file that shipped with turnwise.
+    pub fn renewed(&self) -> Result<Arc<Rulebook>, Faults> {
+        Rulebook::load(&self.rules, &self.settings, &Renewed(self))
+    }
+}
+
+struct Renewed<'a>(&'a Origin);
+
+impl Loader for Renewed<'_> {
+    fn load(&self, wanted: &str, from: Option<&str>) -> Result<Option<Found>, String> {
+        match self.0.load(wanted, from)? {
+            Some(own) if !own.name.starts_with(Shipped::PREFIX) => Ok(Some(own)),
+            _ => Shipped.load(wanted, from),
+        }
+    }
+
+    fn ids(&self) -> Vec<String> {
+        Vec::new()
+    }
+}

@@ -1,0 +1,231 @@
+//! Takes actions and starts effects, with their arguments.
+
+use super::{Done, Run};
+use crate::dice::{self, Notation};
+use crate::engine::{Aim, Arguments, Deed, Effect, Input, NO_ARGUMENTS, NOBODY, Term};
+use crate::ir::{self, Parameter, Type, moment};
+use crate::source::{Code, Diagnostic, Misread, closest, spoken};
+use crate::table::command::{Argument, EffectIdentity, Identity, Lasts, Named, Target, Values};
+use crate::table::dealer::Occasion;
+use crate::table::parse::{action_parameters, effect_parameters, usage};
+use crate::table::{Table, Understood, slip};
+
+impl Run<'_> {
+    pub(super) fn deed(&mut self, name: &str, values: &Values, targets: &[Target]) -> Done {
+        let (book, who) = (self.table.book.clone(), self.doer);
+        let index = book
+            .rules
+            .action_named(name)
+            .ok_or_else(|| slip(format!("These rules have no action `{name}`")))?;
+        let action = &book.rules.actions[index];
+        // An offer may bring a target of its own.
+        if action.needs_target && targets.is_empty() && !self.table.now.state.is_offered_any(who) {
+            let error = slip(format!("`{}` needs a target", action.name));
+            return Err(error
+                .help(format!("Say whom: `{} on NAME`.", usage(&book.rules, action)))
+                .into());
+        }
+        let parameters = action_parameters(action);
+        let shared = self.arguments(&parameters, values)?;
+        let aim = |target: &Target| -> Understood<Aim> {
+            let mut arguments = shared;
+            for (argument, parameter) in arguments.iter_mut().zip(parameters.iter()) {
+                if parameter.value_type == Type::Flag && target.flags.contains(&parameter.name) {
+                    *argument = 1;
+                }
+            }
+            Ok(Aim { target: self.table.creature(&target.who)?, arguments })
+        };
+        let mut aims = targets.iter().map(aim).collect::<Understood<Vec<Aim>>>()?;
+        aims.extend(aims.is_empty().then_some(Aim { target: NOBODY, arguments: shared }));
+        self.input(Input::Do(Deed { who, action: index, aims }))
+    }
+
+    /// Rolls any dice, once for all the targets.
+    fn arguments(&mut self, parameters: &[Parameter], given: &Values) -> Done<Arguments> {
+        let mut values = NO_ARGUMENTS;
+        for (value, parameter) in values.iter_mut().zip(parameters).filter(|(_, it)| !it.quiet) {
+            match given.get(&parameter.name) {
+                Some(argument) => *value = self.argument(parameter.value_type, argument)?,
+                None if parameter.value_type == Type::Flag => *value = 0,
+                None if parameter.default.is_some() => {}
+                None => {
+                    return Err(slip(format!("The {} is missing", spoken(&parameter.name))).into());
+                }
+            }
+        }
+        Ok(values)
+    }
+
+    fn argument(&mut self, value_type: Type, argument: &Argument) -> Done<i64> {
+        let table = &mut *self.table;
+        Ok(match (value_type, argument) {
+            (Type::Creature, Argument::Creature(who)) => table.creature(who)? as i64,
+            (Type::Effect(_), Argument::Effect(effect)) => table.effect(effect)?.id,
+            (Type::Text, Argument::Written(text)) => table.lexicon.add_text(text) as i64,
+            (Type::Dice, Argument::Written(text)) => {
+                table.lexicon.add_dice(dice::parse(text).map_err(slip)?) as i64
+            }
+            (Type::Number | Type::Score, Argument::Written(text)) => {
+                match dice::parse(text).map_err(slip)? {
+                    Notation::Number(number) => number,
+                    dice => self.roll(dice)?,
+                }
+            }
+            (_, Argument::Written(text)) => table
+                .plain_value(value_type, text)
+                .map_err(|it| slip(it.cause).or_help(it.guess))?,
+            _ => {
+                return Err(
+                    slip(format!("That is not {}", table.rules().describe(value_type))).into()
+                );
+            }
+        })
+    }
+
+    pub(super) fn roll(&mut self, dice: Notation) -> Done<i64> {
+        let doer = self.doer;
+        let (mut hand, state) = self.hand();
+        Ok(hand.roll(state, doer, dice)?)
+    }
+
+    pub(super) fn effect(
+        &mut self,
+        bearers: &[Identity],
+        named: &Named,
+        values: &Values,
+        lasts: &[Lasts],
+        secret: bool,
+    ) -> Done {
+        let book = self.table.book.clone();
+        let (kind, label) = match named {
+            Named::Label(label) if label.trim().is_empty() => {
+                return Err(slip("The effect is missing").into());
+            }
+            Named::Label(label) => (ir::Effect::LABEL, label.as_str()),
+            Named::Rule(name) => {
+                let kind = book.rules.effect_named(name);
+                (kind.ok_or_else(|| slip(format!("These rules have no effect `{name}`")))?, "")
+            }
+        };
+        self.table.doubt_label(label);
+        let bearers = self.table.creatures(bearers)?;
+        let values = self.arguments(effect_parameters(&book.rules, kind), values)?;
+        let label = self.table.lexicon.add_text(label);
+        let terms = lasts.iter().map(|lasts| self.term(lasts)).collect::<Done<Vec<Term>>>()?;
+        for bearer in bearers {
+            let (source, first) =
+                (if self.doer == NOBODY { bearer } else { self.doer }, self.dealer.events.len());
+            let done = self.input(Input::Apply {
+                effect: kind,
+                label,
+                bearer,
+                source,
+                values,
+                terms: terms.clone(),
+            });
+            let gained = self.dealer.events[first..].iter().find_map(|(event, _)| match event {
+                crate::engine::Event::Gained(parts) => Some(parts.clone()),
+                _ => None,
+            });
+            // The first release kept to the DM a label that a creature gave itself for good.
+            let was_private = |parts: &[Effect]| {
+                self.table.is_format_1()
+                    && kind == ir::Effect::LABEL
+                    && source == bearer
+                    && self.table.words().ends(parts).is_none()
+            };
+            if let Some(effect) = gained
+                .filter(|parts| secret || was_private(parts))
+                .and_then(|it| it.first().copied())
+            {
+                self.table.mark_secret(&effect, true);
+            }
+            done?;
+        }
+        Ok(())
+    }
+
+    fn term(&mut self, lasts: &Lasts) -> Done<Term> {
+        let until = |start: usize, end: bool, anchor, next: bool, times: i64| Term::Until {
+            moment: start + usize::from(end),
+            anchor,
+            next,
+            times,
+        };
+        Ok(match *lasts {
+            Lasts::Turn { ref who, end, next, times } => {
+                until(moment::TURN_START, end, Some(self.table.entity(who)?), next, times)
+            }
+            Lasts::Round { end, times } => until(moment::ROUND_START, end, None, false, times),
+            Lasts::Fight => until(moment::FIGHT_START, true, None, false, 1),
+            Lasts::Duration { ref name, ref values } => {
+                let book = self.table.book.clone();
+                let kind = book
+                    .rules
+                    .duration_named(name)
+                    .ok_or_else(|| slip(format!("`{name}` is not a duration")))?;
+                let rule = &book.rules.effects[kind];
+                let first = rule.parameters.first().and_then(|first| values.get(&first.name));
+                if let Some(Argument::Written(text)) = first.filter(|_| rule.is_unit())
+                    && matches!(dice::parse(text), Ok(Notation::Number(..=0)))
+                {
+                    return Err(slip("A duration must be at least 1").into());
+                }
+                Term::Duration(kind, self.arguments(&rule.parameters, values)?)
+            }
+        })
+    }
+
+    /// After a fix, an effect may never have begun, and then there is nothing to do to it.
+    pub(super) fn effects(&self, identities: &[EffectIdentity]) -> Understood<Vec<Effect>> {
+        let found = identities.iter().map(|identity| self.table.effect(identity));
+        found.filter(|it| it.is_ok() || self.dealer.occasion != Occasion::Mending).collect()
+    }
+
+    pub(super) fn conceal(&mut self, identities: &[EffectIdentity], secret: bool) -> Done {
+        for effect in self.effects(identities)? {
+            self.table.mark_secret(&effect, secret);
+            let (words, now) =
+                (self.table.words(), if secret { "is kept from" } else { "is shown to" });
+            self.note(format!(
+                "{}'s {} {now} the players",
+                words.name(effect.bearer),
+                words.handle(&effect)
+            ));
+        }
+        Ok(())
+    }
+}
+
+impl Table {
+    /// A value that needs nothing from the fight.
+    pub(in crate::table) fn plain_value(
+        &self,
+        value_type: Type,
+        text: &str,
+    ) -> Result<i64, Misread> {
+        if value_type != Type::Action {
+            return self.rules().parse_value(value_type, text);
+        }
+        let action = self.rules().action_named(text).map(|action| action as i64 + 1);
+        action.ok_or_else(|| format!("These rules have no action `{text}`").into())
+    }
+
+    fn doubt_label(&mut self, label: &str) {
+        let effects = self.rules().effects.iter().filter(|it| !it.quiet);
+        let known = |durations: bool| {
+            effects.clone().filter(move |it| it.is_duration == durations).map(|it| it.name.as_str())
+        };
+        let mut endings = label.match_indices(' ').map(|(at, _)| &label[at..]);
+        let guess = closest(label, known(false))
+            .or_else(|| endings.find_map(|ending| closest(ending, known(true))));
+        if let Some(guess) = guess {
+            let message = format!("The rules do not know `{label}`, so it is a plain label");
+            self.warn(
+                Diagnostic::warning(Code::Command, message)
+                    .help(format!("If you meant `{guess}`, type `undo`.")),
+            );
+        }
+    }
+}
