@@ -1,13 +1,14 @@
 //! The driver at a real table: what was thrown before, then queued faces, people and the generator.
 
-use super::command::{Answer, Argument, Identity};
+use super::command::{Answer, Identity};
+use super::identity::{answer_for, choice_for, question_identity};
 use super::snapshot::{Person, Queues, Registrar};
-use super::{Era, Manner, Rulebook, slip};
+use super::{Era, Manner, Rulebook};
 use crate::dice::{Die, Generator, Notation, Thrower};
 use crate::engine::{
-    Call, Choice, Driver, Event, Halt, Id, Lexicon, NOBODY, Question, State, Stop, Topic,
+    Call, Choice, Driver, Event, Halt, Id, Lexicon, NOBODY, Question, State, Stop,
 };
-use crate::ir::{Deck, Owner, Type, parse_number};
+use crate::ir::{Deck, Owner, parse_number};
 use crate::source::{Code, Diagnostic, Span, key};
 use crate::wording::Words;
 use serde::{Deserialize, Serialize};
@@ -347,52 +348,6 @@ impl<'a> Hand<'a> {
 /// A card's name as it is compared, with its suit as a letter.
 fn plain_card(text: &str) -> String {
     key(&text.replace('♠', "S").replace('♥', "H").replace('♦', "D").replace('♣', "C"))
-}
-
-pub fn question_identity(words: &Words, people: &[Person], question: &Question) -> String {
-    let identity = |who: &Id| &*people[*who].identity.0;
-    match &question.topic {
-        Topic::Rule(text) | Topic::Secret(text) => {
-            let about = question.about.first().map_or("", identity);
-            format!("{about}, {}: {}", identity(&question.chooser), words.message(text))
-        }
-        Topic::Tie(_) => "tie".to_owned(),
-        Topic::Next => "next".to_owned(),
-        Topic::Slot(side) => format!("slot of {}", identity(side)),
-        Topic::Offers(None) => "offers".to_owned(),
-        Topic::Offers(Some((who, _))) => format!("offers against {}", identity(who)),
-        Topic::Plans(_) => "plans".to_owned(),
-    }
-}
-
-pub fn answer_for(words: &Words, people: &[Person], question: &Question, choice: Choice) -> Answer {
-    let value = match question.value_type {
-        Type::Creature => Argument::Creature(people[choice.value as Id].identity.clone()),
-        value_type => Argument::Written(words.rules.write_value(value_type, choice.value)),
-    };
-    Answer { value, action: choice.action.map(|action| words.rules.actions[action].name.clone()) }
-}
-
-pub fn choice_for(
-    words: &Words,
-    people: &[Person],
-    question: &Question,
-    answer: &Answer,
-) -> Result<Choice, Diagnostic> {
-    let mut known = question.choices.iter().chain([&question.default]).copied();
-    let found = known.find(|choice| answer_for(words, people, question, *choice) == *answer);
-    let hint = || {
-        let asked = words.question(question);
-        format!("{} Enter gives {}.", asked.text, asked.default)
-    };
-    match (found, &answer.value) {
-        (Some(choice), _) => Ok(choice),
-        (None, Argument::Written(text)) if question.is_open_ended() => {
-            let value = words.rules.parse_value(question.value_type, text);
-            value.map(Choice::of).map_err(|it| slip(it.cause).or_help(it.guess).help(hint()))
-        }
-        _ => Err(slip("That does not answer the open question").help(hint())),
-    }
 }
 
 impl Driver for Hand<'_> {

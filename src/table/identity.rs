@@ -1,9 +1,12 @@
 //! Goes between the engine's numbers and the identities that commands use.
 
-use super::command::{EffectIdentity, Identity};
-use super::snapshot::Giver;
+use super::command::{Answer, Argument, EffectIdentity, Identity};
+use super::snapshot::{Giver, Person};
 use super::{Table, Understood, slip};
-use crate::engine::{Effect, Id, Sort};
+use crate::engine::{Choice, Effect, Id, Question, Sort, Topic};
+use crate::ir::Type;
+use crate::source::Diagnostic;
+use crate::wording::Words;
 
 impl Table {
     pub fn identity(&self, who: Id) -> Identity {
@@ -64,5 +67,51 @@ impl Table {
         exact.or_else(only).map(|effect| **effect).ok_or_else(|| {
             slip(format!("There is no `{}` on {}", identity.name, self.words().name(bearer)))
         })
+    }
+}
+
+pub fn question_identity(words: &Words, people: &[Person], question: &Question) -> String {
+    let identity = |who: &Id| &*people[*who].identity.0;
+    match &question.topic {
+        Topic::Rule(text) | Topic::Secret(text) => {
+            let about = question.about.first().map_or("", identity);
+            format!("{about}, {}: {}", identity(&question.chooser), words.message(text))
+        }
+        Topic::Tie(_) => "tie".to_owned(),
+        Topic::Next => "next".to_owned(),
+        Topic::Slot(side) => format!("slot of {}", identity(side)),
+        Topic::Offers(None) => "offers".to_owned(),
+        Topic::Offers(Some((who, _))) => format!("offers against {}", identity(who)),
+        Topic::Plans(_) => "plans".to_owned(),
+    }
+}
+
+pub fn answer_for(words: &Words, people: &[Person], question: &Question, choice: Choice) -> Answer {
+    let value = match question.value_type {
+        Type::Creature => Argument::Creature(people[choice.value as Id].identity.clone()),
+        value_type => Argument::Written(words.rules.write_value(value_type, choice.value)),
+    };
+    Answer { value, action: choice.action.map(|action| words.rules.actions[action].name.clone()) }
+}
+
+pub fn choice_for(
+    words: &Words,
+    people: &[Person],
+    question: &Question,
+    answer: &Answer,
+) -> Result<Choice, Diagnostic> {
+    let mut known = question.choices.iter().chain([&question.default]).copied();
+    let found = known.find(|choice| answer_for(words, people, question, *choice) == *answer);
+    let hint = || {
+        let asked = words.question(question);
+        format!("{} Enter gives {}.", asked.text, asked.default)
+    };
+    match (found, &answer.value) {
+        (Some(choice), _) => Ok(choice),
+        (None, Argument::Written(text)) if question.is_open_ended() => {
+            let value = words.rules.parse_value(question.value_type, text);
+            value.map(Choice::of).map_err(|it| slip(it.cause).or_help(it.guess).help(hint()))
+        }
+        _ => Err(slip("That does not answer the open question").help(hint())),
     }
 }

@@ -3,8 +3,9 @@
 //! Each keeps its doer, its targets, its dice and its answers, and ends on the turn that it did.
 
 use super::command::{Command, Does};
-use super::dealer::{Dealer, Given, Occasion, choice_for};
+use super::dealer::{Dealer, Given, Occasion};
 use super::history::{Attempt, Cause, Change, Entry, Pending, Position, Step};
+use super::identity::choice_for;
 use super::run::{Done, Ran, Run};
 use super::{Keep, Prompt, Table, Understood, slip};
 use crate::dice::Generator;

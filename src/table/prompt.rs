@@ -1,8 +1,9 @@
 //! An open question, worded and whole, so that it can be shown and answered with no rule at hand.
 
 use super::command::{Answer, Does, Identity};
-use super::dealer::{Answered, Called, Given, Told, Wanted, answer_for, question_identity};
+use super::dealer::{Answered, Called, Given, Told, Wanted};
 use super::history::Work;
+use super::identity::{answer_for, question_identity};
 use super::{Table, Understood, slip};
 use crate::dice::Notation;
 use crate::engine::{Choice, Id, NOBODY, Question, Topic};

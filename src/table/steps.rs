@@ -69,7 +69,7 @@ impl Table {
     pub(super) fn completed(&self, mut command: Command) -> Command {
         command.doer.get_or_insert_with(|| self.identity(self.now.state.acting()));
         if let Some(question) = self.now.state.question().filter(|_| command.does == Does::GO_ON) {
-            let answer = super::dealer::answer_for(
+            let answer = super::identity::answer_for(
                 &self.words(),
                 &self.now.people,
                 question,

@@ -5,8 +5,9 @@ mod roster;
 mod values;
 
 use super::command::{Command, Does, Identity};
-use super::dealer::{Dealer, Hand, Occasion, choice_for, question_identity};
+use super::dealer::{Dealer, Hand, Occasion};
 use super::history::{Attempt, Entry, Position, Turn};
+use super::identity::{choice_for, question_identity};
 use super::snapshot::Giver;
 use super::{Prompt, Table, Understood, slip};
 use crate::dice::Generator;
