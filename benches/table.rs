@@ -6,9 +6,10 @@ use turnwise::{Encounter, Fight, Rules};
 
 type Fallible<T> = Result<T, Box<dyn Error>>;
 
+/// Nobody ties, so the fight opens with no question.
 fn crowd(combatants: usize) -> Fallible<Fight> {
     let row =
-        |at: usize| format!("Soldier {at},{},{},1000000\n", ["party", "foes"][at % 2], at % 7);
+        |at: usize| format!("Soldier {at},{},{},1000000\n", ["party", "foes"][at % 2], at * 20);
     let sheet: String =
         ["name,side,init,hp\n".to_owned()].into_iter().chain((0..combatants).map(row)).collect();
     Ok(Fight::start(&Rules::load("dnd5e")?, &Encounter::read("crowd", sheet.as_bytes())?, 1)?)
