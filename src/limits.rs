@@ -38,6 +38,8 @@ pub const TURNS_FOR_A_ROUND: usize = 3;
 pub const TURNS_IN_A_ROUND: usize = 1_000;
 /// Turns that a fix may pass after one command, and that the players' screen looks past.
 pub const PASSES: usize = 500;
+/// Stops of one command that are each stored as a change from the last. The next is stored whole.
+pub const STOPS: usize = 500;
 /// Trials, where odds are sampled.
 pub const SAMPLES: u64 = 100_000;
 /// Operations on big numbers for the exact odds of some dice.

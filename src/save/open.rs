@@ -123,7 +123,7 @@ fn restore(
                 beasts.extend(done.beasts);
                 history
                     .change(done.change)
-                    .ok_or_else(|| unusable("It undoes what was never done"))?;
+                    .ok_or_else(|| unusable("It undoes or continues what was never done"))?;
             }
             Record::RealDice(choice) => heading.real_dice = Some(choice),
             Record::Rules(rules) => kept = *rules,

@@ -11,9 +11,10 @@ use super::patch::Patch;
 use super::prompt::Prompt;
 use crate::engine::Chance;
 use crate::engine::record::Parts;
+use crate::limits;
 use crate::wording::{Line, Reason};
 use serde::{Deserialize, Serialize};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// A command, and all else that decides what it does.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -74,6 +75,39 @@ pub struct Pending {
     pub events: usize,
     /// How far it got, which is what the screen shows.
     pub change: Patch,
+    /// If set, it goes on from the stop before and keeps so many of that one's lines. Otherwise each
+    /// answer in the opening of a large fight would store every combatant again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub continues: Option<usize>,
+    /// The stops that it goes on from, the first first.
+    #[serde(skip)]
+    pub earlier: OnceLock<Vec<Arc<Pending>>>,
+}
+
+impl Pending {
+    pub fn new(work: Work, prompt: Prompt, lines: Vec<Line>, events: usize, change: Patch) -> Self {
+        Self { work, prompt, lines, events, change, continues: None, earlier: OnceLock::new() }
+    }
+
+    fn earlier(&self) -> &[Arc<Self>] {
+        self.earlier.get().map_or(&[], |earlier| earlier)
+    }
+
+    pub fn can_be_continued(&self) -> bool {
+        self.earlier().len() < limits::STOPS
+    }
+
+    fn stops(&self) -> impl Iterator<Item = &Self> {
+        self.earlier().iter().map(|stop| &**stop).chain([self])
+    }
+
+    pub fn all_lines(&self) -> Vec<Line> {
+        self.stops().fold(Vec::new(), |mut lines, stop| {
+            lines.truncate(stop.continues.unwrap_or(0));
+            lines.extend_from_slice(&stop.lines);
+            lines
+        })
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -137,7 +171,11 @@ impl History {
     /// Gives the step that takes it back.
     pub fn splice(&mut self, step: Step) -> Step {
         let keep = step.keep.min(self.entries.len());
-        self.backs.drain(keep..).rev().for_each(|back| drop(back.apply(&mut self.parts)));
+        let before = step.pending.as_ref().and_then(|pending| pending.earlier().last());
+        let goes_on = before.zip(self.pending.as_ref()).is_some_and(|(a, b)| Arc::ptr_eq(a, b))
+            && (keep, step.entries.len()) == (self.entries.len(), 0);
+        let applied = if goes_on { self.backs.len() - keep } else { 0 };
+        self.backs.drain(keep + applied..).rev().for_each(|back| drop(back.apply(&mut self.parts)));
         let old = Step {
             keep,
             entries: self.entries.split_off(keep),
@@ -145,7 +183,8 @@ impl History {
             cause: step.cause,
         };
         let changes = step.entries.iter().map(|entry| &entry.change);
-        for change in changes.chain(step.pending.iter().map(|pending| &pending.change)) {
+        let stops = step.pending.iter().flat_map(|pending| pending.stops()).skip(applied);
+        for change in changes.chain(stops.map(|stop| &stop.change)) {
             self.backs.push(change.apply(&mut self.parts));
         }
         self.entries.extend(step.entries);
@@ -153,10 +192,16 @@ impl History {
         old
     }
 
-    /// None if there is not so much to undo or to redo.
+    /// None if there is not so much to undo or to redo, or nothing to go on from.
     pub fn change(&mut self, change: Change) -> Option<Reversal> {
         match change {
             Change::Step(step) => {
+                if let Some(pending) = step.pending.as_ref().filter(|it| it.continues.is_some()) {
+                    let last = self.pending.clone().filter(|last| last.can_be_continued())?;
+                    pending
+                        .earlier
+                        .get_or_init(|| [last.earlier(), std::slice::from_ref(&last)].concat());
+                }
                 let back = self.splice(step);
                 self.done.push(back);
                 Some(Reversal::Step(std::mem::take(&mut self.undone)))

@@ -226,12 +226,12 @@ impl Table {
 
     pub fn log_from(&self, first: usize) -> impl Iterator<Item = (&Attempt, Vec<Line>)> {
         let settled = self.history.entries.get(first..).unwrap_or_default();
-        let pending = self.history.pending.iter().filter_map(|pending| match &pending.work {
-            Work::Command(attempt) => Some((attempt, &pending.lines)),
+        let shown = |lines: &[Line]| Line::shown(lines, self.manner.trace);
+        let pending = self.history.pending.iter().filter_map(move |pending| match &pending.work {
+            Work::Command(attempt) => Some((attempt, shown(&pending.all_lines()))),
             Work::Mend(_) => None,
         });
-        let all = settled.iter().map(|entry| (&entry.attempt, &entry.lines)).chain(pending);
-        all.map(|(attempt, lines)| (attempt, Line::shown(lines, self.manner.trace)))
+        settled.iter().map(move |entry| (&entry.attempt, shown(&entry.lines))).chain(pending)
     }
 
     /// How many commands stand, the opening among them.

@@ -21,6 +21,13 @@ impl Patch {
         Self::of(&patches.collect())
     }
 
+    pub fn between(old: &Parts, new: &Parts) -> Self {
+        let gone = old.0.keys().filter(|name| !new.0.contains_key(*name));
+        let changed = new.0.keys().filter(|name| old.0.get(*name) != new.0.get(*name));
+        let changes = changed.chain(gone).map(|name| (name.clone(), part(new, name)));
+        Self::new(old, Changes(changes.collect()))
+    }
+
     fn of(patches: &Map<String, Value>) -> Self {
         Self(to_raw_value(patches).unwrap_or_default())
     }

@@ -7,6 +7,7 @@ use super::run::Ran;
 use super::snapshot::Snapshot;
 use super::{Table, Understood, slip};
 use crate::engine::State;
+use crate::engine::record::Parts;
 use crate::source::{Code, Diagnostic};
 use crate::wording::{Line, LineKind};
 use std::sync::Arc;
@@ -96,8 +97,7 @@ impl Table {
             Some(prompt) => {
                 let (lines, events) = (self.lines(&dealer.events), dealer.events.len());
                 let work = Work::Command(attempt);
-                step.pending =
-                    Some(Pending { work, prompt, lines, events, change: self.patch() }.into());
+                step.pending = Some(Pending::new(work, prompt, lines, events, self.patch()).into());
             }
         }
         Ok(step)
@@ -110,8 +110,16 @@ impl Table {
                 attempt.given.extend(&given);
                 attempt.command.overrules |= reply.overrules;
                 let way_out = format!("`undo` takes back `{}`, which asked this.", attempt.line);
-                let step =
-                    self.aside(self.commands(), |table| table.step_for(attempt, pending.events));
+                let reached = self.history.parts.clone();
+                let step = self.aside(self.commands(), |table| {
+                    let mut step = table.step_for(attempt, pending.events)?;
+                    if let Some(stop) = step.pending.as_mut().and_then(Arc::get_mut)
+                        && pending.can_be_continued()
+                    {
+                        table.continue_from(stop, pending, &reached);
+                    }
+                    Ok(step)
+                });
                 // The rules may refuse the command only after its question, whatever the answer.
                 step.map_err(|error| {
                     if error.code == Code::Refused {
@@ -129,6 +137,16 @@ impl Table {
         // Its doubts were told when it first ran.
         self.news.warnings.clear();
         self.commit_and_load(Change::Step(Step { cause: Cause::Reply, ..step }), keep)
+    }
+
+    /// Leaves in `stop` only what is new since `last`, at which the fight had got to `reached`.
+    fn continue_from(&self, stop: &mut Pending, last: &Pending, reached: &Parts) {
+        let mut parts = self.history.parts.clone();
+        stop.change.apply(&mut parts);
+        let old = last.all_lines();
+        let kept = old.iter().zip(&stop.lines).take_while(|(old, new)| old == new).count();
+        stop.lines.drain(..kept);
+        (stop.change, stop.continues) = (Patch::between(reached, &parts), Some(kept));
     }
 
     /// Does some work on the fight as it stood after so many entries, and then puts it all back.
@@ -310,7 +328,6 @@ fn unsound(cause: String) -> Diagnostic {
 impl Pending {
     /// A fix that waits leaves the fight as it was.
     pub(super) fn of_mend(mend: super::mend::Mend, prompt: super::Prompt) -> Arc<Self> {
-        let (work, change) = (Work::Mend(mend), Patch::default());
-        Self { work, prompt, lines: Vec::new(), events: 0, change }.into()
+        Self::new(Work::Mend(mend), prompt, Vec::new(), 0, Patch::default()).into()
     }
 }

@@ -165,6 +165,24 @@ fn a_save_never_grows_past_what_can_be_opened() {
     );
 }
 
+#[test]
+fn an_answer_in_the_opening_does_not_store_every_combatant_again() {
+    let rows = String::from_iter((0..60).map(|at| format!("Soldier {at},9\n")));
+    let (book, sheet) =
+        (Rulebook::load("dnd5e", &[], &Shipped).unwrap(), format!("name,hp\n{rows}"));
+    let mut table = Table::open(book, setup(&sheet, ""), Manner::default()).unwrap();
+    let first = saved(&table).lines().last().unwrap().len();
+    play(&mut table, &["next"; 12]);
+    let text = saved(&table);
+    assert!(table.history.pending.is_some() && text.lines().last().unwrap().len() < first / 3);
+    let mut again = reopened(&text);
+    for line in ["status", "next", "undo", "redo"] {
+        play(&mut table, &[line]);
+        play(&mut again, &[line]);
+        assert_eq!((again.view(), logged(&again)), (table.view(), logged(&table)));
+    }
+}
+
 /// As on Windows, where a fight that is open elsewhere cannot be read.
 struct LatestLocked(Memory);
 
